@@ -1,0 +1,1 @@
+"""Projects, members, corpora, the task engine, task types and workflows."""

@@ -1,0 +1,1 @@
+"""Uploaded files and what came of importing them."""

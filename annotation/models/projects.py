@@ -1,0 +1,93 @@
+"""Projects and the people in them."""
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+
+class Role(models.TextChoices):
+    LEAD = "lead"
+    RESEARCHER = "researcher"
+    ANNOTATOR = "annotator"
+
+
+class Project(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=100)
+    workflow = models.CharField(max_length=30)
+    # A sample's reviews, labels and summaries are model-written; its pages and exports say so.
+    is_sample = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("project", args=[self.slug])
+
+    @property
+    def job_scope(self) -> str:
+        """What this project's jobs are filed under: the jobs app knows no projects."""
+        return f"project:{self.pk}"
+
+
+class Member(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+    pseudonym = models.CharField(max_length=30)
+    # Removing a member only clears this, so that their work stays.
+    is_active = models.BooleanField(default=True)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="one_membership"),
+            models.UniqueConstraint(fields=["project", "pseudonym"], name="distinct_pseudonyms"),
+        ]
+
+    def __str__(self) -> str:
+        return self.user.get_username()
+
+    @property
+    def is_lead(self) -> bool:
+        return self.role == Role.LEAD
+
+
+class SecretLink(models.Model):
+    """A link that grants something. Only its hash is stored, so a backup grants nothing."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        abstract = True
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
+class Invite(SecretLink):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invites")
+    issuer = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20, choices=Role)
+    places = models.PositiveIntegerField()
+    taken = models.PositiveIntegerField(default=0)
+    is_revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Invite to {self.project} as {self.role}"
+
+
+class SignInLink(SecretLink):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # The lead who made it to reset a password; empty when the operator printed it.
+    issuer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
+    )
+
+    def __str__(self) -> str:
+        return f"Sign-in link for {self.user}"

@@ -1,0 +1,1 @@
+"""Dataset versions, exports, systems and runs."""

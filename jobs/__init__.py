@@ -1,0 +1,1 @@
+"""Background jobs: claim, progress, heartbeat, cancel and retry."""

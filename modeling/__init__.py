@@ -1,0 +1,1 @@
+"""Text, formats, aspects, summarizers and statistics. Needs neither Django nor Celery."""
