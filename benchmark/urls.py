@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from django.urls import path
+from django.views.generic import TemplateView
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("projects/<slug:slug>/datasets/", TemplateView.as_view(template_name="base.html"), name="versions")]

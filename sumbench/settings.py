@@ -72,8 +72,9 @@ TEMPLATES = [
 FORM_RENDERER = "sumbench.forms.Renderer"
 
 DATABASES = {
-    "default": dj_database_url.config(conn_max_age=None, conn_health_checks=True)
-    or {
+    "default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)
+    if (_database_url := os.environ.get("DATABASE_URL"))
+    else {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "sumbench.sqlite3",
         "CONN_MAX_AGE": None,

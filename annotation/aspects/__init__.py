@@ -1,0 +1,1 @@
+"""Grouping the sentences of a project by aspect."""

@@ -1,0 +1,60 @@
+"""Making projects and adding people to them."""
+
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from annotation.models import Member, Project, Role, Stage
+from annotation.workflows import WORKFLOWS
+from modeling.errors import InputError
+
+
+@transaction.atomic
+def create(*, name: str, slug: str, workflow: str, lead: User, is_sample: bool = False) -> Project:
+    if workflow not in WORKFLOWS:
+        raise InputError(f"There is no workflow {workflow!r}. Choose from: {', '.join(WORKFLOWS)}.")
+    project = Project(name=name, slug=slug, workflow=workflow, is_sample=is_sample)
+    try:
+        project.full_clean()
+    except ValidationError as error:
+        raise InputError(f"Cannot make the project {slug!r}. {' '.join(error.messages)}") from None
+    project.save()
+    for position, defaults in enumerate(WORKFLOWS[workflow].stages):
+        Stage.objects.create(project=project, position=position, **asdict(defaults))
+    WORKFLOWS[workflow].set_up(project)
+    add_member(project, user=lead, role=Role.LEAD)
+    return project
+
+
+def find(slug: str) -> Project:
+    """Return a project for the command line, whose user owns the data folder."""
+    try:
+        return Project.objects.get(slug=slug)
+    except Project.DoesNotExist:
+        known = ", ".join(Project.objects.order_by("slug").values_list("slug", flat=True))
+        raise InputError(f"There is no project {slug!r}. Projects: {known or 'none'}.") from None
+
+
+def lock(project: Project) -> None:
+    """Make changes to a project's set-up take turns until the transaction ends."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+@transaction.atomic
+def add_member(project: Project, *, user: User, role: str) -> Member:
+    """Add a user, or bring back a removed one. A present member keeps their role."""
+    lock(project)
+    pseudonym = f"member-{project.members.count() + 1:03}"
+    member, _ = project.members.get_or_create(
+        user=user, defaults={"role": role, "pseudonym": pseudonym}
+    )
+    if not member.is_active:
+        member.is_active, member.role = True, role
+        member.save()
+    return member
+
+
+def may_create(user: User) -> bool:
+    return user.is_superuser or user.memberships.filter(role=Role.LEAD, is_active=True).exists()
