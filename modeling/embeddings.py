@@ -1,0 +1,64 @@
+"""Sentence embeddings. Importing this module does not import torch."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from modeling.errors import InputError
+from modeling.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+_TEXTS_A_REPORT = 256
+
+
+def embed(
+    texts: Sequence[str], *, model: str = DEFAULT_ENCODER, progress: Progress = silent
+) -> np.ndarray:
+    """Return a unit-length row for each text. `model` is a name on the hub, or a folder."""
+    return encode(shared_encoder(model), texts, progress)
+
+
+def encode(
+    encoder: "SentenceTransformer", texts: Sequence[str], progress: Progress = silent
+) -> np.ndarray:
+    vectors = np.empty((len(texts), encoder.get_embedding_dimension()), dtype=np.float32)
+    # Texts of like length go together, so that little of a batch is padding.
+    order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
+    for start in range(0, len(texts), _TEXTS_A_REPORT):
+        rows = order[start : start + _TEXTS_A_REPORT]
+        vectors[rows] = encoder.encode(
+            [texts[row] for row in rows], normalize_embeddings=True, show_progress_bar=False
+        )
+        progress(start + len(rows), len(texts), "Reading sentences")
+    return vectors
+
+
+@lru_cache(maxsize=2)
+def shared_encoder(model: str) -> "SentenceTransformer":
+    """Return an encoder that stays loaded. Never train it: other callers hold it too."""
+    return load_encoder(model)
+
+
+def load_encoder(model: str) -> "SentenceTransformer":
+    """Load a new copy of an encoder, on the GPU if there is one."""
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()
+    # The hub's client asks about each file even when it has them all, which is slow offline.
+    with suppress(Exception):
+        return SentenceTransformer(model, trust_remote_code=False, local_files_only=True)
+    try:
+        return SentenceTransformer(model, trust_remote_code=False)
+    except Exception as error:  # the hub, its HTTP client and the loaders share no base class
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Cannot load the sentence encoder {model!r}. It must be a folder, or a model on the "
+            f"Hugging Face hub, which is downloaded on first use. The cause: {cause}"
+        ) from error
