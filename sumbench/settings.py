@@ -111,3 +111,8 @@ REST_FRAMEWORK = {
 
 USE_I18N = False
 TIME_ZONE = "UTC"
+
+JOBS_CELERY_APP = "sumbench.celery.app"
+# Researchers may cancel and retry the kinds of job that start with these. The rest are for leads.
+RESEARCHER_JOBS = ("benchmark.run",)
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
