@@ -17,6 +17,10 @@ pytest_plugins = [
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
 
+pytest_plugins = [
+    f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
+]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 

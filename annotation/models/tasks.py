@@ -5,6 +5,9 @@ from django.db import models
 from annotation.models.corpus import Item
 from annotation.models.projects import Member, Project
 
+STALE = models.Q(changed_basis__gt="")
+FLAGGED = models.Q(flag__gt="")
+
 
 class Stage(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="stages", db_index=False)
@@ -27,27 +30,34 @@ class Stage(models.Model):
 
 class Task(models.Model):
     class State(models.TextChoices):
-        OPEN = "open"
-        TIED = "tied"  # every slot is filled, and the lead must decide
+        OPEN = "open", "In progress"
+        TIED = "tied", "Tied"  # every slot is filled, and the lead must decide
         RESOLVED = "resolved"
-        RETIRED = "retired"  # replaced by a newer task; its responses are kept
+        RETIRED = "retired", "Replaced"  # by a newer task; its responses are kept
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="tasks", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="tasks")
     key = models.CharField(max_length=100)  # tells it from the item's other tasks in this stage
     title = models.TextField()
     payload = models.JSONField()  # all that the screen shows
-    basis = models.CharField(max_length=32)  # digest of the payload that it is accepted for
-    is_stale = models.BooleanField(default=False)  # an earlier result has changed under it
+    basis = models.CharField(max_length=32)  # digest of the earlier results that it rests on
+    changed_basis = models.CharField(max_length=32, blank=True)  # what they are now, if different
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     decision = models.JSONField(null=True)  # the lead's word on a tie
     result = models.JSONField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["stage", "state"], name="tasks_by_state")]
+        indexes = [
+            models.Index(fields=["stage", "state"], name="tasks_by_state"),
+            models.Index(fields=["stage"], condition=STALE, name="stale_tasks"),
+        ]
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.changed_basis)
 
 
 class Slot(models.Model):
@@ -103,6 +113,7 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["member", "stage", "id"], name="work_history"),
             models.Index(fields=["stage", "state"], name="assignments_by_state"),
+            models.Index(fields=["stage"], condition=FLAGGED, name="flags"),
         ]
 
     def __str__(self) -> str:

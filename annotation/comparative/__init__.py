@@ -1,0 +1,1 @@
+"""What only the comparative workflow needs: pairs and their sentences."""

@@ -1,0 +1,111 @@
+"""Resolving tasks, and moving an item through its workflow as they resolve."""
+
+import hashlib
+
+import orjson
+from django.db.models import F, QuerySet
+
+from annotation import task_types
+from annotation.engine import slots
+from annotation.models import Assignment, Item, Response, Stage, Task
+from annotation.task_types.base import Json, Resolution, TaskSpec
+from annotation.workflows import WORKFLOWS
+
+State = Task.State
+
+
+def lock_item(item_id: int) -> Item:
+    """Lock an item, and with it the states and results of all its tasks."""
+    return Item.objects.select_for_update(no_key=True).get(pk=item_id)
+
+
+def live_tasks(item: Item) -> QuerySet[Task]:
+    return item.tasks.exclude(state=State.RETIRED).order_by("pk")
+
+
+def newest_responses(task: Task) -> QuerySet[Response]:
+    newest = Response.objects.filter(assignment__task=task, revision=F("assignment__revision"))
+    return newest.order_by("assignment")
+
+
+def resolution(task: Task) -> Resolution:
+    counted = newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
+    answers = list(counted.values_list("data", flat=True))
+    return task_types.of(task.stage).resolve(task.payload, answers, task.decision or {})
+
+
+def resolve(item: Item, task_id: int) -> None:
+    """Work out the result of a locked item's task that has no unfilled slot, and move on."""
+    task = Task.objects.select_related("stage").get(pk=task_id)
+    if task.state == State.RETIRED or item.state == Item.State.WITHDRAWN:
+        return
+    outcome = resolution(task)
+    task.result, task.state = outcome.result, State.TIED if outcome.ties else State.RESOLVED
+    task.save(update_fields=["result", "state"])
+    advance(item, changed=task.stage.position)
+
+
+def advance(item: Item, *, changed: int = -1) -> None:
+    """Bring a locked item's stages after position `changed` in line with the results so far."""
+    tasks = list(live_tasks(item).defer("payload"))
+    earlier: list[Json] = []
+    for stage in Stage.objects.filter(project=item.project_id):
+        own = [task for task in tasks if task.stage_id == stage.pk]
+        if stage.position > changed:
+            own = _reconcile(stage, item, own, task_types.of(stage).build(stage, item, earlier))
+        if any(task.state != State.RESOLVED for task in own):
+            item.state, item.stage, item.references = Item.State.ACTIVE, stage, None
+            break
+        results = [task.result for task in own if task.result]
+        earlier += results
+    else:
+        item.state, item.stage = Item.State.DONE, None
+        item.references = WORKFLOWS[item.project.workflow].references(results)
+    item.save(update_fields=["state", "stage", "references"])
+
+
+def retire(task: Task) -> None:
+    slots.close(task)
+    task.state, task.changed_basis = State.RETIRED, ""
+    task.save(update_fields=["state", "changed_basis"])
+
+
+def _digest(spec: TaskSpec | None) -> str:
+    return hashlib.blake2b(orjson.dumps(spec.basis), digest_size=16).hexdigest() if spec else "gone"
+
+
+def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec]) -> list[Task]:
+    """Make the missing tasks. An outdated one is replaced, or marked stale if work went into it."""
+    wanted = {spec.key: spec for spec in specs}
+    kept = []
+    for task in tasks:
+        basis = _digest(wanted.get(task.key))
+        if basis != task.basis and not _was_started(task):
+            retire(task)
+            continue
+        task.changed_basis = "" if basis == task.basis else basis
+        task.save(update_fields=["changed_basis"])
+        wanted.pop(task.key, None)
+        kept.append(task)
+    return kept + _create(stage, item, list(wanted.values()))
+
+
+def _was_started(task: Task) -> bool:
+    slots.lock_all(task)  # a claim under way either ends first or passes these slots by
+    return task.assignments.exists()
+
+
+def _create(stage: Stage, item: Item, specs: list[TaskSpec]) -> list[Task]:
+    tasks = Task.objects.bulk_create(
+        Task(
+            stage=stage,
+            item=item,
+            key=spec.key,
+            title=spec.title,
+            payload=spec.payload,
+            basis=_digest(spec),
+        )
+        for spec in specs
+    )
+    slots.create(tasks, stage)
+    return tasks

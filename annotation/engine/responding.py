@@ -1,0 +1,139 @@
+"""What a member does with a task that they were shown: draft, submit, revise, skip, flag."""
+
+from dataclasses import dataclass
+
+import orjson
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation import task_types
+from annotation.engine import advancing, claiming, slots
+from annotation.models import Assignment, Desk, Member, Response, Stage
+from annotation.task_types.base import Json
+from modeling.errors import InputError
+
+MAX_ANSWER_BYTES = 200_000
+State = Assignment.State
+
+
+@dataclass(frozen=True)
+class Receipt:
+    assignment: Assignment
+    desk: Desk
+    following: Assignment | None
+
+
+@dataclass(frozen=True)
+class DraftReceipt:
+    is_saved: bool
+    revision: int
+    will_count: bool
+
+
+def history(member: Member, stage: Stage) -> QuerySet[Assignment]:
+    """Return the tasks that a member may open: those that they were handed."""
+    return Assignment.objects.filter(member=member, stage=stage).select_related("task")
+
+
+def latest_response(assignment: Assignment) -> Response | None:
+    return assignment.responses.get(revision=assignment.revision) if assignment.revision else None
+
+
+def working_answer(assignment: Assignment) -> Json | None:
+    """Return what the member's screen should show: their draft, or else their last response."""
+    if assignment.draft is not None:
+        return assignment.draft
+    response = latest_response(assignment)
+    return response.data if response else None
+
+
+@transaction.atomic
+def save_draft(
+    member: Member, stage: Stage, task_id: int, *, answer: Json, revision: int
+) -> DraftReceipt:
+    """Keep unfinished work and renew the lease. A draft from before a submit is refused."""
+    _check_storable(answer)
+    desk = claiming.sit_down(member, stage)
+    assignment = history(member, stage).get(task=task_id)
+    if is_saved := revision == assignment.revision:
+        assignment.draft = answer
+        assignment.save(update_fields=["draft"])
+    if desk.current_id == task_id:
+        will_count = slots.hold(assignment.task, member, stage)
+    else:
+        will_count = slots.own_or_free(list(assignment.task.slots.all()), member) is not None
+    return DraftReceipt(is_saved, assignment.revision, will_count)
+
+
+def submit(
+    member: Member, stage: Stage, task_id: int, *, answer: Json, request_id: str = ""
+) -> Receipt:
+    """Store a response or a revision, and return the member's next task with it."""
+    _check_storable(answer)
+    with transaction.atomic():
+        desk = claiming.sit_down(member, stage)
+        assignment = history(member, stage).get(task=task_id)
+        answer = task_types.of(stage).clean(assignment.task.payload, answer)
+        if not (request_id and _was_received(assignment, request_id)):
+            _accept(desk, assignment, answer, request_id)
+            if desk.current_id == task_id:
+                return Receipt(assignment, desk, claiming.move_on(desk))
+            desk.save(update_fields=["done"])
+    # Renewing the held task may wait for a lock, so this transaction's locks go first.
+    return Receipt(assignment, *claiming.claim(member, stage))
+
+
+def _was_received(assignment: Assignment, request_id: str) -> bool:
+    return bool(assignment.revision) and assignment.responses.filter(request_id=request_id).exists()
+
+
+def _accept(desk: Desk, assignment: Assignment, answer: Json, request_id: str) -> None:
+    item = advancing.lock_item(assignment.task.item_id)
+    latest = latest_response(assignment)
+    if latest is None:
+        desk.done += 1
+    if latest is None or latest.data != answer:
+        assignment.revision += 1
+        assignment.responses.create(
+            revision=assignment.revision, data=answer, request_id=request_id
+        )
+    places = slots.lock_all(assignment.task)
+    if slot := slots.own_or_free(places, desk.member):
+        slots.fill(slot, desk.member)
+    assignment.state, assignment.draft = State.COUNTED if slot else State.LATE, None
+    assignment.save(update_fields=["state", "revision", "draft"])
+    if slot and not any(place.state in slots.UNFILLED for place in places):
+        advancing.resolve(item, assignment.task_id)
+
+
+def skip(member: Member, stage: Stage, task_id: int) -> Receipt:
+    """Give a task back for others to do. A draft of it is kept."""
+    with transaction.atomic():
+        desk = claiming.sit_down(member, stage)
+        assignment = history(member, stage).get(task=task_id)
+        if assignment.state != State.COUNTED:
+            assignment.state = State.SKIPPED
+            assignment.save(update_fields=["state"])
+            slots.release(assignment.task.slots.filter(member=member))
+            if desk.current_id == task_id:
+                return Receipt(assignment, desk, claiming.move_on(desk))
+    return Receipt(assignment, *claiming.claim(member, stage))
+
+
+def flag(member: Member, stage: Stage, task_id: int, *, note: str) -> None:
+    assignment = history(member, stage).get(task=task_id)
+    if note not in assignment.flag:
+        assignment.flag = f"{assignment.flag}\n{note}".strip()
+        assignment.save(update_fields=["flag"])
+
+
+def _check_storable(answer: Json) -> None:
+    """Refuse now what PostgreSQL or an export would refuse later."""
+    try:
+        encoded = orjson.dumps(answer)
+    except orjson.JSONEncodeError as error:
+        raise InputError(f"The answer cannot be stored: {error}.") from None
+    if len(encoded) > MAX_ANSWER_BYTES:
+        raise InputError(f"An answer can be {MAX_ANSWER_BYTES // 1000} kB at most.")
+    if rb"\u0000" in encoded.replace(rb"\\", b""):
+        raise InputError("The answer holds a NUL character. Type or paste the text again.")

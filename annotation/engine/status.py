@@ -1,0 +1,76 @@
+"""Where the work stands, for leads and for dataset versions."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+
+from annotation import task_types
+from annotation.engine import slots
+from annotation.models import Assignment, Item, Project, Slot, Stage, Task
+from annotation.models.tasks import FLAGGED, STALE
+
+
+@dataclass(frozen=True)
+class StageStatus:
+    stage: Stage
+    tasks: int
+    resolved: int
+    responses: int
+    responses_wanted: int
+    items_waiting: int  # in earlier stages
+    kappa: float | None
+
+
+def tasks_in_play(project: Project) -> QuerySet[Task]:
+    tasks = Task.objects.filter(stage__project=project)
+    return tasks.exclude(state=Task.State.RETIRED).exclude(item__state=Item.State.WITHDRAWN)
+
+
+def stage_status(stage: Stage) -> StageStatus:
+    tasks = tasks_in_play(stage.project).filter(stage=stage)
+    by_state = dict(tasks.values_list("state").annotate(Count("pk")))
+    filled = Slot.objects.filter(task__in=tasks, state=Slot.State.FILLED).count()
+    results = tasks.exclude(state=Task.State.OPEN).values_list("result", flat=True)
+    return StageStatus(
+        stage=stage,
+        tasks=sum(by_state.values()),
+        resolved=by_state.get(Task.State.RESOLVED, 0),
+        responses=filled,
+        responses_wanted=filled + stage.slots.filter(state__in=slots.UNFILLED).count(),
+        items_waiting=waiting_for(stage).count(),
+        kappa=task_types.of(stage).agreement(result for result in results.iterator() if result),
+    )
+
+
+def waiting_for(stage: Stage) -> QuerySet[Item]:
+    """Return the items that have yet to reach a stage."""
+    return Item.objects.filter(project=stage.project_id, stage__position__lt=stage.position)
+
+
+def needing_review(project: Project) -> dict[str, QuerySet[Task]]:
+    tasks = tasks_in_play(project)
+    assignments = Assignment.objects.filter(stage__project=project)
+    skips = assignments.filter(state=Assignment.State.SKIPPED)
+    unfilled = Slot.objects.filter(task=OuterRef("pk"), state__in=slots.UNFILLED)
+    return {
+        "tied": tasks.filter(state=Task.State.TIED),
+        "stale": tasks.filter(STALE),
+        "flagged": tasks.filter(pk__in=assignments.filter(FLAGGED).values("task")),
+        "skipped": tasks.filter(Exists(unfilled), pk__in=skips.values("task")),
+    }
+
+
+def unfinished(project: Project) -> dict[int, str]:
+    """Return the items that a dataset must leave out, by id, each with its reason."""
+    states = {Item.State.DRAFT.value: "Not started", Item.State.WITHDRAWN.value: "Removed by a lead"}
+    idle = project.items.filter(state__in=states).values_list("pk", "state")
+    reasons = {pk: states[state] for pk, state in idle}
+    tasks = tasks_in_play(project)
+    # Later lines win, so an item's earliest obstacle is the one named.
+    for item, stage in tasks.filter(STALE).values_list("item", "stage__name"):
+        reasons[item] = f"{stage} is stale: an earlier result changed after it began"
+    for state, wording in ((Task.State.TIED, "tied"), (Task.State.OPEN, "open")):
+        counts = tasks.filter(state=state).values_list("item", "stage__name").annotate(Count("pk"))
+        for item, stage, count in counts.order_by("-stage__position"):
+            reasons[item] = f"{stage}: {count} task{'s' * (count > 1)} still {wording}"
+    return reasons

@@ -1,0 +1,120 @@
+"""One writer's three summaries of a pair, written an aspect at a time (CoCoSum, figure 6)."""
+
+import re
+
+from django import forms
+
+from annotation.comparative.sentences import (
+    COMMON,
+    CONTRASTIVE,
+    AspectGroup,
+    Shown,
+    by_aspect,
+    entity_names,
+)
+from annotation.models import Item, Stage
+from annotation.task_types.base import Json, Question, Resolution, TaskSpec, TaskType
+from modeling.errors import InputError
+from modeling.examples import PAIR_PARTS
+from modeling.keywords import key_words
+from modeling.text import count_words
+
+_ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")
+
+
+class Options(forms.Form):
+    max_words = forms.IntegerField(label="Words a piece, at most", min_value=5, max_value=1000)
+
+
+class SummaryWriting(TaskType):
+    name = "summary_writing"
+    options_form = Options
+
+    def build(self, stage: Stage, item: Item, earlier: list[Json]) -> list[TaskSpec]:
+        # A sentence that nobody was asked about has no counterpart, so it is contrastive.
+        common = {
+            key for result in earlier for key, label in result["labels"].items() if label == COMMON
+        }
+        names = entity_names(item)
+        steps = [
+            _step(aspect, kind, names, common)
+            for aspect in by_aspect(item)
+            for kind in (CONTRASTIVE, COMMON)
+        ]
+        payload = {
+            "entities": names,
+            "max_words": stage.options["max_words"],
+            "steps": [step for step in steps if step["boxes"]],
+        }
+        return [TaskSpec("pair", item.title, payload, sorted(common))] if payload["steps"] else []
+
+    def clean(self, payload: Json, answer: Json) -> Json:
+        texts, marks = answer.get("texts"), answer.get("marks", {})
+        if not isinstance(texts, dict) or not isinstance(marks, dict):
+            raise InputError('An answer needs "texts" by box key, and may have "marks" by sentence.')
+        boxes = _boxes(payload)
+        if unknown := texts.keys() - {box["key"] for box in boxes}:
+            raise InputError(f"This task has no box with the key {min(unknown)!r}.")
+        sides = [side for step in payload["steps"] for side in step["sides"]]
+        ids = {sentence["id"] for side in sides for sentence in side["sentences"]}
+        if not all(key in ids and isinstance(mark, bool) for key, mark in marks.items()):
+            raise InputError('"marks" must hold true or false for ids of this task\'s sentences.')
+        limit = payload["max_words"]
+        return {
+            "texts": {box["key"]: _piece(texts.get(box["key"], ""), box, limit) for box in boxes},
+            "marks": marks,
+        }
+
+    def resolve(self, payload: Json, answers: list[Json], decision: Json) -> Resolution:
+        return Resolution(
+            {part: [_joined(payload, answer, part) for answer in answers] for part in PAIR_PARTS}
+        )
+
+    def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
+        headings = [*(f"Only {name}" for name in payload["entities"]), "Common to both"]
+        return [
+            Question(part, heading, [_joined(payload, a, part) or "(nothing)" for a in answers])
+            for part, heading in zip(PAIR_PARTS, headings, strict=True)
+        ]
+
+
+def _step(aspect: AspectGroup, kind: str, names: list[str], common: set[str]) -> Json:
+    groups = [[s for s in side if (s["id"] in common) == (kind == COMMON)] for side in aspect.sides]
+    if kind == COMMON:
+        wanted = {"common": "Common to both"} if any(groups) else {}
+    else:
+        wanted = {"ab"[i]: f"Only {names[i]}" for i in (0, 1) if groups[i]}
+    return {
+        "aspect": aspect.name,
+        "kind": kind,
+        "sides": [_side(names[i], groups[i], groups[1 - i], kind) for i in (0, 1)],
+        "boxes": [
+            {"key": f"{aspect.id}-{part}", "part": part, "label": f"{label}: {aspect.name}"}
+            for part, label in wanted.items()
+        ],
+    }
+
+
+def _side(name: str, own: list[Shown], other: list[Shown], kind: str) -> Json:
+    texts = [[sentence["text"] for sentence in group] for group in (own, other)]
+    return {"name": name, "sentences": own, "key_words": key_words(*texts, shared=kind == COMMON)}
+
+
+def _boxes(payload: Json) -> list[Json]:
+    return [box for step in payload["steps"] for box in step["boxes"]]
+
+
+def _piece(text: object, box: Json, limit: int) -> str | None:
+    """None is the writer saying that there is nothing to write; a blank may be an oversight."""
+    if text is None:
+        return None
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"“{box['label']}” is empty. Write it, or tick that there is nothing.")
+    if count_words(text) > limit:
+        raise InputError(f"“{box['label']}” has {count_words(text)} words. The limit is {limit}.")
+    return " ".join(text.split())
+
+
+def _joined(payload: Json, answer: Json, part: str) -> str:
+    pieces = [answer["texts"][box["key"]] for box in _boxes(payload) if box["part"] == part]
+    return " ".join(p if _ENDS_A_SENTENCE.search(p) else f"{p}." for p in pieces if p)

@@ -1,0 +1,31 @@
+"""How votes resolve, and how far voters agree."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+Votes = Mapping[str, int]  # label -> how many chose it
+
+
+def majority(votes: Votes) -> str | None:
+    """Return the label with the most votes, or None for a tie."""
+    most = max(votes.values(), default=0)
+    leaders = [label for label, count in votes.items() if count == most]
+    return leaders[0] if most and len(leaders) == 1 else None
+
+
+def fleiss_kappa(subjects: Iterable[Votes]) -> float | None:
+    """Return Fleiss' kappa over the subjects with two or more votes, or None where undefined.
+
+    Each subject's agreement is the share of its own pairs of voters, so their number may vary.
+    """
+    totals: Counter[str] = Counter()
+    agreement, rated = 0.0, 0
+    for votes in subjects:
+        if (voters := sum(votes.values())) > 1:
+            agreement += sum(n * (n - 1) for n in votes.values()) / (voters * (voters - 1))
+            rated += 1
+            totals.update(votes)
+    if len(+totals) < 2:
+        return None
+    chance = sum(count**2 for count in totals.values()) / totals.total() ** 2
+    return (agreement / rated - chance) / (1 - chance)
