@@ -1,0 +1,99 @@
+"""Finished datasets, read with no project."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from modeling.errors import InputError
+from modeling.examples import Example, Passage, Source
+from modeling.formats.corpus import contents
+from modeling.formats.files import open_paths
+from modeling.formats.grids import Table
+from modeling.formats.names import listed
+from modeling.formats.records import Finished, Note, Review
+
+
+def read_examples(paths: Sequence[Path]) -> list[Example]:
+    """Return the examples in these files, folders or archives, in their order and each once."""
+    found: list[Finished] = []
+    reviews: dict[tuple[str, str], Review] = {}
+    tables = []
+    for content in contents(open_paths(paths)):
+        if isinstance(content, Table):
+            tables.append(f" {content.name} has the columns: {listed(content.columns)}.")
+        elif not isinstance(content, Note):
+            for record in content[1]:
+                if isinstance(record, Finished):
+                    found.append(record)
+                elif isinstance(record, Review):
+                    reviews.setdefault((record.subject.id, record.id), record)
+    if not found:
+        raise InputError(
+            f"{listed([str(path) for path in paths])}: there is no finished dataset here, "
+            f"such as CoCoTrip's dev.json or an export.{''.join(tables[:1])}"
+        )
+    return _joined(each_once(found), reviews)
+
+
+def each_once(found: Iterable[Finished]) -> list[Finished]:
+    """Merge the copies of an example, as in dev.json and anno.json, keeping the one with text."""
+    kept: dict[str, Finished] = {}
+    for new in sorted(found, key=lambda finished: not finished.has_text):
+        old = kept.setdefault(new.example.id, new)
+        if old is not new and (difference := _difference(old, new)):
+            raise InputError(
+                f"{new.place}: {new.example.id} is also at {old.place}, with {difference}."
+            )
+        if new.example.split and not old.example.split:
+            kept[new.example.id] = replace(
+                old, example=replace(old.example, split=new.example.split)
+            )
+    return list(kept.values())
+
+
+def _difference(old: Finished, new: Finished) -> str:
+    if old.example.references != new.example.references:
+        return "other summaries"
+    if len({old.example.split, new.example.split} - {""}) > 1:
+        return "another split"
+    if old.has_text == new.has_text and _passages(old) != _passages(new):
+        return "other reviews"
+    return ""
+
+
+def _passages(finished: Finished) -> list[list[str]]:
+    return [sorted(p.text or p.id for p in source.passages) for source in finished.example.sources]
+
+
+def missing_reviews(missing: Mapping[str, Sequence[str]], place: str) -> InputError:
+    """Return the error for examples that name reviews, by entity, which nobody has supplied."""
+    count = sum(map(len, missing.values()))
+    named = "; ".join(f"{entity}: {listed(ids, 8)}" for entity, ids in list(missing.items())[:3])
+    others = f" The other hotels are: {listed(list(missing)[3:], 100)}." if len(missing) > 3 else ""
+    return InputError(
+        f"{place}: these pairs name their reviews by id, and {count:,} of those reviews "
+        f"are missing. Give the hotels' TripAdvisor files too. Missing from hotel {named}.{others}"
+    )
+
+
+def _joined(found: list[Finished], reviews: Mapping[tuple[str, str], Review]) -> list[Example]:
+    missing: dict[str, list[str]] = {}
+    place = ""
+    for finished in found:
+        for source in () if finished.has_text else finished.example.sources:
+            if absent := [p.id for p in source.passages if (source.id, p.id) not in reviews]:
+                missing[source.id], place = absent, place or finished.place
+    if missing:
+        raise missing_reviews(missing, place)
+
+    def with_text(source: Source) -> Source:
+        own = [reviews[source.id, passage.id] for passage in source.passages]
+        hotel, passages = own[0].subject, tuple(Passage(r.id, r.text) for r in own)
+        return Source(source.id, source.name or hotel.name, source.region or hotel.region, passages)
+
+    return [
+        f.example
+        if f.has_text
+        else replace(f.example, sources=tuple(map(with_text, f.example.sources)))
+        for f in found
+    ]
