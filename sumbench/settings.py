@@ -1,22 +1,35 @@
 """The one settings file. Operators change it through the environment."""
 
+import hashlib
 import os
-import secrets
 from pathlib import Path
+from typing import Any
 
-import dj_database_url
-import platformdirs
+import django_htmx
 
-DATA_DIR = Path(os.environ.get("SUMBENCH_DATA") or platformdirs.user_data_dir("sumbench")).resolve()
-DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+from sumbench import environment
 
-_secret = DATA_DIR / "secret_key"
-if not _secret.exists():
-    _secret.write_text(secrets.token_urlsafe(50))
-SECRET_KEY = _secret.read_text()
-
+DATA_DIR = environment.data_folder()
+SECRET_KEY = os.environ.get("SUMBENCH_SECRET_KEY") or environment.secret_key(DATA_DIR)
 DEBUG = os.environ.get("SUMBENCH_DEBUG") == "1"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+
+# The address at which people on other machines reach the site, or "" on loopback alone.
+PUBLIC_URL = _url.geturl() if (_url := environment.public_url()) else ""
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if _url:
+    ALLOWED_HOSTS.append(_url.netloc.removesuffix(f":{_url.port}"))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+
+# Browsers share cookies between the ports of a host, so each site names its own.
+_site = hashlib.sha256(f"cookies:{SECRET_KEY}".encode()).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"session-{_site}"
+CSRF_COOKIE_NAME = f"csrf-{_site}"
+CSRF_COOKIE_HTTPONLY = True
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+MAX_UPLOAD_BYTES = 4 * 2**30
+DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 
 _package = Path(__file__).resolve().parent
 # A wheel keeps templates/ and static/ inside this package; a checkout keeps them beside it.
@@ -71,27 +84,29 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "sumbench.forms.Renderer"
 
-DATABASES = {
-    "default": dj_database_url.parse(_database_url, conn_max_age=None, conn_health_checks=True)
-    if (_database_url := os.environ.get("DATABASE_URL"))
-    else {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "sumbench.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # Without IMMEDIATE, a read that turns into a write fails at once with "locked".
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 60,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "sumbench.sqlite3",
+    "CONN_MAX_AGE": None,
+} | environment.database()
+if _database["ENGINE"].endswith("sqlite3"):
+    _database["OPTIONS"] = {
+        # Without IMMEDIATE, a read that turns into a write fails at once with "locked".
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
-}
+DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "files"
-STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]
+# The prefix changes with any static file, so browsers may keep them all for good. Unlike hashed
+# names, that needs no collectstatic and leaves the imports between ES modules as they are.
+_htmx = Path(django_htmx.__file__).with_name("static")
+STATIC_URL = f"/static/{environment.fingerprint(*STATICFILES_DIRS, _htmx)}/"
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0 if DEBUG else 365 * 24 * 3600
 
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "projects"
@@ -115,4 +130,18 @@ TIME_ZONE = "UTC"
 JOBS_CELERY_APP = "sumbench.celery.app"
 # Researchers may cancel and retry the kinds of job that start with these. The rest are for leads.
 RESEARCHER_JOBS = ("benchmark.run",)
-CELERY_BROKER_URL = os.environ.get("REDIS_URL") or f"sqla+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
+REDIS_URL = os.environ.get("REDIS_URL")
+
+# Django's own default shows errors only while DEBUG is on.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # It warns whenever a request waits for a thread.
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -49,8 +49,22 @@ class Command(BaseCommand):
     }
     progress: ProgressBar
 
-    def run(self, **options: Any) -> Report:
+    def run(self, **options: Any) -> Report | None:
         raise NotImplementedError
+
+    def show(self, report: Report, *, as_json: bool) -> None:
+        if as_json:
+            self.stdout.write(json.dumps(report.data, cls=DjangoJSONEncoder))
+        elif report.text:
+            self.stdout.write(report.text)
+        self.stdout.flush()
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            # With --traceback, Django raises instead of printing "CommandError: ...".
+            super().run_from_argv([*argv[:2], "--traceback", *argv[2:]])
+        except CommandError as error:
+            sys.exit(f"Error: {error}")
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand.replace("_", "-"), **kwargs)
@@ -62,10 +76,8 @@ class Command(BaseCommand):
             if self.needs_database:
                 database.migrate()
             report = self.run(**options)
-        if options["json"]:
-            self.stdout.write(json.dumps(report.data, cls=DjangoJSONEncoder))
-        elif report.text:
-            self.stdout.write(report.text)
+        if report:
+            self.show(report, as_json=options["json"])
 
     @contextmanager
     def _working(self) -> Iterator[None]:

@@ -1,0 +1,3 @@
+from sumbench.cli import main
+
+main()

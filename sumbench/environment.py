@@ -1,0 +1,74 @@
+"""What the settings read from the environment and the disk."""
+
+import hashlib
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files import locks
+
+
+def data_folder() -> Path:
+    chosen = os.environ.get("SUMBENCH_DATA") or platformdirs.user_data_dir("sumbench")
+    folder = Path(chosen).expanduser().resolve()
+    try:
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise _unusable(folder, error) from error
+    return folder
+
+
+def secret_key(folder: Path) -> str:
+    """Return the folder's key. Of processes that start together, the first makes it."""
+    try:
+        descriptor = os.open(folder / "secret_key", os.O_RDWR | os.O_CREAT, 0o600)
+    except OSError as error:
+        raise _unusable(folder, error) from error
+    with os.fdopen(descriptor, "r+") as file:
+        locks.lock(file, locks.LOCK_EX)
+        if not (key := file.read().strip()):
+            file.write(key := secrets.token_urlsafe(50))
+        return key
+
+
+def database() -> dict[str, Any]:
+    if not (url := os.environ.get("DATABASE_URL")):
+        return {}
+    try:
+        return dict(dj_database_url.parse(url, conn_max_age=None, conn_health_checks=True))
+    except ValueError:
+        # The value is not repeated, because it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME."
+        ) from None
+
+
+def public_url() -> SplitResult | None:
+    if not (text := os.environ.get("SUMBENCH_URL")):
+        return None
+    url = urlsplit(text.strip().rstrip("/").lower())
+    if url.scheme not in ("http", "https") or not url.hostname or any(url[2:]):
+        raise ImproperlyConfigured(
+            f"SUMBENCH_URL is {text!r}. It must be an address with no path, "
+            "such as https://sumbench.example.org or http://192.168.1.20:8000."
+        )
+    return url
+
+
+def fingerprint(*folders: Path) -> str:
+    """Return a short name that changes whenever a file in these folders does."""
+    digest = hashlib.sha256()
+    for path in sorted(path for folder in folders for path in folder.rglob("*") if path.is_file()):
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"Cannot use {folder} as the data folder: {error.strerror}. Set SUMBENCH_DATA to another."
+    )
