@@ -17,7 +17,9 @@ def use_sqlite(app: Celery) -> None:
         return sqlite3.connect(path, timeout=30, check_same_thread=False)
 
     # The path stays out of the URL, where a ";" or "?" in a folder's name would break it.
-    app.conf.update(broker_url="sqla+sqlite:///broker", broker_transport_options={"creator": connect})
+    app.conf.update(
+        broker_url="sqla+sqlite:///broker", broker_transport_options={"creator": connect}
+    )
     # As a transport option this would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.2
     # The transport makes its tables on first use, and fails if two processes do so at once.

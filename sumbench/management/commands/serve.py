@@ -12,15 +12,16 @@ from sumbench import address, database, supervisor, webserver
 from sumbench.management import base
 
 
-
-
 class Command(base.Command):
     help = "Start the site and its workers, and print a sign-in link."
     needs_database = False  # The port is taken first, so that a busy one changes nothing.
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--port", type=int, default=address.DEFAULT_PORT, help="default: %(default)s; 0 for a free one"
+            "--port",
+            type=int,
+            default=address.DEFAULT_PORT,
+            help="default: %(default)s; 0 for a free one",
         )
         parser.add_argument(
             "--host",

@@ -1,0 +1,1 @@
+"""Timing programs. Each module with a `measure` function runs as `python -m perf NAME`."""

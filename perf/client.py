@@ -1,0 +1,61 @@
+"""One way of making requests and timing them, for Sumbench and its peers alike."""
+
+import re
+import time
+from collections.abc import Callable
+from html import unescape
+from typing import Any
+from urllib.parse import urljoin
+
+import requests
+
+TIMEOUT_SECONDS = 900
+
+
+class Client:
+    """One person's cookies. Each request takes a fresh connection, whatever the server offers."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self.session = requests.Session()
+        self.session.trust_env = False  # Never send loopback traffic to a proxy.
+
+    def call(self, method: str, path: str, **options: Any) -> requests.Response:
+        with self.session:  # Closes the socket and keeps the cookies.
+            response = self.session.request(
+                method, urljoin(self.url, path), timeout=TIMEOUT_SECONDS, **options
+            )
+        response.raise_for_status()
+        return response
+
+    def asset_bytes(self, path: str) -> int:
+        """Sum the uncompressed scripts and styles that a page links, and the modules they import.
+
+        What a script fetches later is not counted, which can only flatter a peer.
+        """
+        page = self.call("GET", path)
+        links = re.findall(r'(?:src|href)="([^"]+\.(?:js|css)(?:\?[^"]*)?)"', page.text)
+        waiting = [urljoin(page.url, unescape(link)) for link in links]
+        sizes: dict[str, int] = {}
+        while waiting:
+            if (url := waiting.pop()) not in sizes and url.startswith(f"{self.url}/"):
+                asset = self.call("GET", url)
+                sizes[url] = len(asset.content)
+                imports = re.findall(r'^import [^;]*?"(\.[^"]+\.js)"', asset.text, re.MULTILINE)
+                waiting += [urljoin(url, module) for module in imports]
+        return sum(sizes.values())
+
+
+def seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return time.perf_counter() - start
+
+
+def cycle_seconds(cycle: Callable[[], object], *, count: int, limit: float = 60) -> list[float]:
+    """Time `count` cycles after one to warm up, or as many as fit in `limit` seconds."""
+    cycle()
+    times: list[float] = []
+    while len(times) < count and sum(times) < limit:
+        times.append(seconds(cycle))
+    return times

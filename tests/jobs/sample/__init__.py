@@ -1,0 +1,1 @@
+"""An app of jobs that end, fail, hang and crash on request."""
