@@ -1,0 +1,1 @@
+"""Grouping sentences by aspect, with a sentence encoder and a linear head."""
