@@ -1,4 +1,19 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
 
-urlpatterns = [path("projects/<slug:slug>/datasets/", TemplateView.as_view(template_name="base.html"), name="versions")]
+from benchmark.views import examples, runs, versions
+
+version_pages = [
+    path("", versions.detail, name="version"),
+    path("<slug:format>.zip", versions.download, name="version_download"),
+    path("examples/", examples.index, name="examples"),
+    path("side-by-side/", examples.side_by_side, name="side_by_side"),
+    path("runs/", runs.start, name="run_start"),
+    path("runs/<int:run_id>/remove/", runs.remove, name="run_remove"),
+]
+dataset_pages = [
+    path("", versions.index, name="versions"),
+    path("freeze/", versions.freeze, name="freeze"),
+    path("terms/", versions.terms, name="dataset_terms"),
+    path("<int:number>/", include(version_pages)),
+]
+urlpatterns = [path("projects/<slug:slug>/datasets/", include(dataset_pages))]

@@ -1,0 +1,28 @@
+from typing import Any
+
+from annotation.models import Project
+from benchmark import runs, versions
+from benchmark.models import Run
+from jobs.registry import job
+from jobs.running import JobContext
+from modeling.errors import InputError
+
+FREEZE = "benchmark.freeze"
+
+
+@job(FREEZE)
+def freeze(
+    context: JobContext, *, project_id: int, shares: dict[str, int], seed: int
+) -> dict[str, Any]:
+    project = Project.objects.get(pk=project_id)
+    frozen = versions.freeze(project, shares=shares, seed=seed, progress=context.progress)
+    context.log(str(frozen))
+    return {"version": frozen.version.number, "is_new": frozen.is_new}
+
+
+@job(runs.JOB)
+def run(context: JobContext, *, run_id: int) -> None:
+    found = Run.objects.select_related("version").filter(pk=run_id).first()
+    if found is None:
+        raise InputError("This run has been removed.")
+    runs.execute(found, context.progress)

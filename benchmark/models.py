@@ -1,0 +1,132 @@
+"""Dataset versions and the runs made on them."""
+
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+
+from annotation.models import Member, Project
+from jobs.models import Job
+from modeling.exports.release import LICENCES
+from modeling.summarizers import SYSTEMS
+
+
+class Version(models.Model):
+    """An immutable snapshot of a project's finished items."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions", db_index=False)
+    number = models.PositiveIntegerField()
+    digest = models.CharField(max_length=64)  # SHA-256 of examples_file
+    examples_file = models.FileField(max_length=200)
+    labels_file = models.FileField(max_length=200)  # gzipped JSON Lines
+    shares = models.JSONField()
+    seed = models.PositiveIntegerField()
+    sizes = models.JSONField()  # {split: examples}
+    statistics = models.JSONField()  # rows of modeling.dataset_statistics
+    empty_references = models.PositiveIntegerField()
+    imported = models.PositiveIntegerField()  # examples that came finished
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["project", "number"], name="one_version")]
+
+    def __str__(self) -> str:
+        return f"Version {self.number}"
+
+    def save(self, **options: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("A version never changes. Freeze another.")
+        super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("version", args=[self.project.slug, self.number])
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
+
+
+class Entry(models.Model):
+    """Where one example lies in its version's file."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="entries", db_index=False)
+    position = models.PositiveIntegerField()  # from 0, through train, dev and test
+    key = models.TextField()
+    title = models.TextField()
+    split = models.CharField(max_length=10)
+    offset = models.BigIntegerField()  # in bytes
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["version", "position"], name="one_entry")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Omission(models.Model):
+    """An item that a version left out."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="omissions")
+    title = models.TextField()
+    reason = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Terms(models.Model):
+    """What the lead wants every dataset card of a project to say."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    licence = models.CharField(max_length=30, blank=True, choices=LICENCES)
+    credit = models.TextField(blank=True, max_length=2000)
+
+    def __str__(self) -> str:
+        return f"Terms of {self.project}"
+
+
+class Run(models.Model):
+    """One system, with its settings, on one version."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="runs")
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    system = models.CharField(max_length=100)
+    split = models.CharField(max_length=10, blank=True)  # empty for all of them
+    settings = models.JSONField()  # as asked for
+    fitted_settings = models.JSONField(null=True)  # with what was left open filled in
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)  # set together with all of its outputs
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.title}, run {self.pk}"
+
+    @property
+    def title(self) -> str:
+        return SYSTEMS[self.system].title if self.system in SYSTEMS else self.system
+
+    @property
+    def described_settings(self) -> list[tuple[str, Any]]:
+        values = self.fitted_settings or self.settings
+        options = SYSTEMS[self.system].settings_type.options() if self.system in SYSTEMS else []
+        return [(o.title, values[o.name]) for o in options if values.get(o.name) is not None]
+
+
+class Output(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="outputs", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="outputs")
+    summaries = models.JSONField()  # {part: text}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "entry"], name="one_output")]
+
+    def __str__(self) -> str:
+        return f"Run {self.run_id} on entry {self.entry_id}"

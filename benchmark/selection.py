@@ -1,0 +1,84 @@
+"""Which of a project's items make a version, in which splits, and as what examples."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from annotation.engine.status import unfinished
+from annotation.models import Document, Item, Project, Side
+from modeling.examples import SPLITS, Example, Passage, Source
+from modeling.parts import parts_of
+from modeling.splits import divide
+
+_ITEMS_A_READ = 200
+
+
+class Chosen(NamedTuple):
+    item_id: int
+    split: str
+
+
+@dataclass(frozen=True)
+class Selection:
+    chosen: list[Chosen]  # in canonical order: by split, then by their entities' ids
+    left_out: dict[int, str]  # item id to reason
+    new_splits: dict[int, str]  # entity id to split, for those that had none
+
+
+def select(project: Project, *, shares: Mapping[str, int], seed: int) -> Selection:
+    left_out = dict(unfinished(project))
+    done = Side.objects.filter(item__project=project, item__state=Item.State.DONE)
+    keys: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    settled, unsettled = {}, {}
+    for item_id, pk, key, split in done.values_list(
+        "item", "entity", "entity__key", "entity__split"
+    ):
+        if item_id not in left_out:
+            keys[item_id] += (key,)
+            if split:
+                settled[key] = split
+            else:
+                unsettled[key] = pk
+
+    division = divide(list(keys.values()), settled=settled, shares=shares, seed=seed)
+    item_ids = {entities: item_id for item_id, entities in keys.items()}
+    for entities, (one, other) in division.bridges.items():
+        left_out[item_ids[entities]] = f"Would bridge two splits: {one} and {other}"
+    ordered = sorted(division.splits.items(), key=lambda pair: (SPLITS.index(pair[1]), pair[0]))
+    return Selection(
+        chosen=[Chosen(item_ids[entities], split) for entities, split in ordered],
+        left_out=left_out,
+        new_splits={unsettled[k]: split for ks, split in ordered for k in ks if k in unsettled},
+    )
+
+
+def load(chosen: list[Chosen]) -> Iterator[tuple[Item, Example]]:
+    for start in range(0, len(chosen), _ITEMS_A_READ):
+        batch = chosen[start : start + _ITEMS_A_READ]
+        items = Item.objects.in_bulk([item_id for item_id, _ in batch])
+        sources = _sources(list(items))
+        for item_id, split in batch:
+            yield items[item_id], _example(items[item_id], sources[item_id], split)
+
+
+def _sources(item_ids: list[int]) -> dict[int, list[Source]]:
+    sides = list(Side.objects.filter(item__in=item_ids).select_related("entity"))
+    documents = Document.objects.only("key", "text").in_bulk(
+        {pk for side in sides for pk in side.document_ids}
+    )
+    sources = defaultdict(list)
+    for side in sides:
+        passages = tuple(Passage(documents[pk].key, documents[pk].text) for pk in side.document_ids)
+        entity = side.entity
+        sources[side.item_id].append(Source(entity.key, entity.name, entity.region, passages))
+    return sources
+
+
+def _example(item: Item, sources: list[Source], split: str) -> Example:
+    written = item.references or {}
+    references = {
+        part.key: tuple(text for text in written.get(part.key, ()) if text.strip())
+        for part in parts_of(sources)
+    }
+    return Example(tuple(sources), references, split)

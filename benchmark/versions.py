@@ -1,0 +1,194 @@
+"""Freezing a project's finished items as a dataset version."""
+
+import gzip
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from django.core.files import File
+from django.db import transaction
+
+from annotation import projects, raw_labels
+from annotation.models import Entity, Project
+from benchmark import selection, snapshots
+from benchmark.consistency import consistent_reads
+from benchmark.models import Entry, Omission, Version
+from modeling.dataset_statistics import describe
+from modeling.errors import InputError
+from modeling.examples import SPLITS, Example
+from modeling.progress import Progress, silent
+from modeling.splits import COCOTRIP_SHARES
+
+_ATTEMPTS = 3
+_ROWS_A_WRITE = 900
+
+
+class Frozen(NamedTuple):
+    version: Version
+    is_new: bool
+
+    def __str__(self) -> str:
+        version = self.version
+        if not self.is_new:
+            return f"The finished items are the same as in version {version.number}, so it stands."
+        sizes = ", ".join(f"{version.sizes[split]:,} {split}" for split in SPLITS)
+        return f"Froze version {version.number}: {sizes}; {version.omissions.count():,} left out."
+
+
+class NothingFinished(InputError):
+    pass
+
+
+class _Overtaken(Exception):
+    """Another freeze or an import settled something that this draft took as open."""
+
+
+@dataclass
+class _Draft:
+    version: Version
+    new_splits: dict[int, str]
+    entries: list[Entry] = field(default_factory=list)
+    omissions: list[Omission] = field(default_factory=list)
+
+
+def find(project: Project, number: int | None = None) -> Version:
+    """Return a version by its number, or else the newest."""
+    newest = project.versions.first()
+    if newest is None:
+        raise InputError(f"{project.slug} has no version yet. Run: sumbench freeze {project.slug}")
+    if found := newest if number is None else project.versions.filter(number=number).first():
+        return found
+    raise InputError(f"{project.slug} has no version {number}. Its newest is {newest.number}.")
+
+
+def freeze(
+    project: Project,
+    *,
+    shares: Mapping[str, int] | None = None,
+    seed: int | None = None,
+    progress: Progress = silent,
+) -> Frozen:
+    """Make a version, unless the newest holds the same examples.
+
+    Shares and seed place only entities that have no split yet. They default to the last ones used.
+    """
+    for _ in range(_ATTEMPTS):
+        last_shares, last_seed = split_defaults(project)
+        try:
+            return _freeze(
+                project, shares or last_shares, last_seed if seed is None else seed, progress
+            )
+        except _Overtaken:
+            continue
+    raise InputError("Other freezes or imports kept changing this project. Try again.")
+
+
+def split_defaults(project: Project) -> tuple[dict[str, int], int]:
+    newest = project.versions.first()
+    return (newest.shares, newest.seed) if newest else (COCOTRIP_SHARES, 0)
+
+
+def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Progress) -> Frozen:
+    progress(0, None, "Reading the project")
+    with TemporaryFile() as examples, TemporaryFile() as labels:
+        # A job writes its progress to the database, so none is reported from inside this block.
+        with consistent_reads():
+            newest = project.versions.first()
+            picked = selection.select(project, shares=shares, seed=seed)
+            number = newest.number + 1 if newest else 1
+            version = Version(project=project, number=number, shares=dict(shares), seed=seed)
+            draft = _Draft(version, picked.new_splits)
+            _write_examples(draft, picked, examples)
+            if newest and newest.digest == version.digest:
+                return Frozen(newest, is_new=False)
+            draft.omissions = _omissions(version, picked.left_out)
+            _write_labels(project, picked, labels)
+        version.statistics = describe(_reread(examples, version.size, progress))
+        _publish(draft, examples, labels)
+    return Frozen(version, is_new=True)
+
+
+def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes]) -> None:
+    if not picked.chosen:
+        raise NothingFinished(_why_nothing(picked.left_out))
+    version, digest = draft.version, hashlib.sha256()
+    version.sizes = dict.fromkeys(SPLITS, 0)
+    version.imported = version.empty_references = 0
+    for position, (item, example) in enumerate(selection.load(picked.chosen)):
+        place = {"position": position, "offset": file.tell(), "split": example.split}
+        draft.entries.append(Entry(version=version, key=example.id, title=item.title, **place))
+        line = snapshots.encode(example)
+        file.write(line)
+        digest.update(line)
+        version.sizes[example.split] += 1
+        version.imported += item.is_imported
+        version.empty_references += _count(item.references or {}) - _count(example.references)
+    version.digest = digest.hexdigest()
+
+
+def _count(references: Mapping[str, tuple[str, ...]]) -> int:
+    return sum(map(len, references.values()))
+
+
+def _why_nothing(left_out: dict[int, str]) -> str:
+    commonest = Counter(left_out.values()).most_common(5)
+    reasons = "".join(f" {reason.rstrip('.')} ({count:,})." for reason, count in commonest)
+    return f"Nothing is finished yet, so there is nothing to freeze.{reasons}"
+
+
+def _omissions(version: Version, left_out: dict[int, str]) -> list[Omission]:
+    titles = version.project.items.order_by("pk").values_list("pk", "title")
+    return [
+        Omission(version=version, title=title, reason=left_out[pk])
+        for pk, title in titles
+        if pk in left_out
+    ]
+
+
+def _write_labels(project: Project, picked: selection.Selection, file: IO[bytes]) -> None:
+    with gzip.open(file, "wb", compresslevel=1) as packed:
+        packed.writelines(raw_labels.lines(project, [item_id for item_id, _ in picked.chosen]))
+
+
+def _reread(file: IO[bytes], total: int, progress: Progress) -> Iterator[Example]:
+    file.seek(0)
+    for done, line in enumerate(file):
+        progress(done, total, "Counting lengths and novel n-grams")
+        yield snapshots.decode(line)
+
+
+def _publish(draft: _Draft, examples: IO[bytes], labels: IO[bytes]) -> None:
+    """Store the files first, so that no row ever names a file that is not there."""
+    version = draft.version
+    folder = f"versions/{version.project_id}/{version.number}"
+    try:
+        version.examples_file.save(f"{folder}/examples.jsonl", File(examples), save=False)
+        version.labels_file.save(f"{folder}/labels.jsonl.gz", File(labels), save=False)
+        _commit(draft)
+    except Exception:
+        version.examples_file.delete(save=False)
+        version.labels_file.delete(save=False)
+        raise
+
+
+@transaction.atomic
+def _commit(draft: _Draft) -> None:
+    project = draft.version.project
+    projects.lock(project)
+    if project.versions.filter(number=draft.version.number).exists():
+        raise _Overtaken
+    for split in SPLITS:
+        _settle([pk for pk, given in draft.new_splits.items() if given == split], split)
+    draft.version.save()
+    Entry.objects.bulk_create(draft.entries, batch_size=_ROWS_A_WRITE)
+    Omission.objects.bulk_create(draft.omissions, batch_size=_ROWS_A_WRITE)
+
+
+def _settle(entity_ids: list[int], split: str) -> None:
+    for start in range(0, len(entity_ids), _ROWS_A_WRITE):
+        batch = entity_ids[start : start + _ROWS_A_WRITE]
+        if Entity.objects.filter(pk__in=batch, split="").update(split=split) < len(batch):
+            raise _Overtaken

@@ -1,0 +1,71 @@
+"""CoCoTrip's own files, as the CoCoSum code reads them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from modeling.examples import SPLITS, Example
+from modeling.exports import card
+from modeling.exports.records import COLUMNS, record
+from modeling.exports.release import File, Release
+
+_GUIDE = """\
+| File | Holds |
+|---|---|
+| `train.json`, `dev.json`, `test.json` | A list of pairs, with the fields below |
+| `anno.json` | Each split's pairs, without review text, names or regions |
+| `few_cont.jsonl` | A line for each contrastive reference in train: `src` (reviews), `tgt` |
+| `few_comm_pair.jsonl` | Two lines for each common reference in train, one for each order \
+of the entities: `src`, `counter` (the other entity's reviews), `tgt` |"""
+
+
+def files(release: Release) -> Iterator[File]:
+    for split in SPLITS:
+        yield File(f"{split}.json", _list(map(record, release.examples(split))))
+    yield File("anno.json", _annotations(release))
+    yield File("few_cont.jsonl", _lines(_contrastive_lessons(release.examples("train"))))
+    yield File("few_comm_pair.jsonl", _lines(_common_lessons(release.examples("train"))))
+    yield File("README.md", [card.markdown(release, guide=_GUIDE, columns=COLUMNS).encode()])
+
+
+def _annotations(release: Release) -> Iterator[bytes]:
+    for index, split in enumerate(SPLITS):
+        yield (b"," if index else b"{") + _ascii(split) + b": "
+        yield from _list(map(_annotation, release.examples(split)))
+    yield b"}\n"
+
+
+def _annotation(example: Example) -> dict[str, Any]:
+    withheld = ("_reviews", "_name", "_region")
+    return {key: value for key, value in record(example).items() if not key.endswith(withheld)}
+
+
+def _contrastive_lessons(examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
+    for pair in map(record, examples):
+        for key in ("entity_a", "entity_b"):
+            for text in pair[f"{key}_summary"]:
+                yield {"src": pair[f"{key}_reviews"], "tgt": text}
+
+
+def _common_lessons(examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
+    for pair in map(record, examples):
+        a, b = pair["entity_a_reviews"], pair["entity_b_reviews"]
+        for text in pair["common_summary"]:
+            yield {"src": a, "counter": b, "tgt": text}
+            yield {"src": b, "counter": a, "tgt": text}
+
+
+def _list(rows: Iterable[Any]) -> Iterator[bytes]:
+    yield b"["
+    for index, row in enumerate(rows):
+        yield (b",\n" if index else b"\n") + _ascii(row)
+    yield b"\n]\n"
+
+
+def _lines(rows: Iterable[Any]) -> Iterator[bytes]:
+    return (_ascii(row) + b"\n" for row in rows)
+
+
+def _ascii(value: Any) -> bytes:
+    """Escape all else, since research code opens these files in the system's own encoding."""
+    return json.dumps(value).encode()

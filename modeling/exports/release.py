@@ -1,0 +1,54 @@
+"""What a layout is given, and what it yields."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from modeling.dataset_statistics import Row
+from modeling.examples import Example
+
+# By the Hugging Face hub's ids.
+LICENCES = {
+    "cc-by-4.0": "CC-BY-4.0",
+    "cc-by-sa-4.0": "CC-BY-SA-4.0",
+    "cc-by-nc-4.0": "CC-BY-NC-4.0",
+    "cc-by-nc-sa-4.0": "CC-BY-NC-SA-4.0",
+    "cc0-1.0": "CC0-1.0",
+    "odc-by": "ODC-By-1.0",
+    "apache-2.0": "Apache-2.0",
+    "mit": "MIT",
+}
+
+
+class File(NamedTuple):
+    """Read each file's chunks to their end before asking a layout for its next file."""
+
+    name: str
+    chunks: Iterable[bytes]
+
+
+@dataclass(frozen=True)
+class Release:
+    """A dataset version, with all that its card says."""
+
+    name: str
+    number: int
+    digest: str
+    frozen_on: date
+    examples: Callable[[str], Iterable[Example]]  # reads one split afresh
+    sizes: dict[str, int]  # by split
+    statistics: list[Row]
+    empty_references: int
+    imported: int  # how many examples came finished
+    is_model_written: bool
+    licence: str = ""  # a key of LICENCES
+    credit: str = ""
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes.values())
+
+    @property
+    def licence_url(self) -> str:
+        return f"https://spdx.org/licenses/{LICENCES[self.licence]}.html" if self.licence else ""

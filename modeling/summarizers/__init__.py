@@ -1,0 +1,16 @@
+"""The systems, by name. Importing them loads no numerical library."""
+
+from modeling.errors import InputError
+from modeling.summarizers.base import Summarizer
+from modeling.summarizers.lexrank_bert import LexRankBert
+from modeling.summarizers.lexrank_tfidf import LexRankTfidf
+
+SYSTEMS: dict[str, type[Summarizer]] = {
+    system.name: system for system in [LexRankTfidf, LexRankBert]
+}
+
+
+def find_system(name: str) -> type[Summarizer]:
+    if name not in SYSTEMS:
+        raise InputError(f"There is no system {name!r}. Choose from: {', '.join(SYSTEMS)}.")
+    return SYSTEMS[name]

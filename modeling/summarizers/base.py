@@ -1,0 +1,42 @@
+"""The interface behind which every system stands.
+
+The web process imports each system's module to list it, so a module imports numpy, scikit-learn
+and torch inside its methods.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from modeling.progress import Progress, silent
+from modeling.summarizers.settings import Settings
+
+Texts = tuple[str, ...]
+Input = tuple[Texts, ...]  # each entity's passages: all that a system sees of an example
+Summaries = dict[str, str]  # by the keys of `modeling.parts.parts_of(input)`
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """A training example."""
+
+    input: Input
+    references: dict[str, Texts]
+
+
+class Summarizer(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]
+    description: ClassVar[str]
+    settings_type: ClassVar[type[Settings]]
+
+    def __init__(self, settings: Any = None) -> None:
+        self.settings = settings or self.settings_type()
+
+    def fit(self, lessons: Iterable[Lesson], progress: Progress = silent) -> None:  # noqa: B027
+        """Learn from the train split, which may be empty, and fill in any setting left open."""
+
+    @abstractmethod
+    def summarize(self, inputs: Iterable[Input]) -> Iterator[Summaries]:
+        """Yield each input's summaries in order. Read ahead to work in batches."""

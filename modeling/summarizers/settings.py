@@ -1,0 +1,69 @@
+"""A system's typed settings, and the one description of them that forms and commands share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from modeling.errors import InputError
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    title: str
+    description: str
+    type: str  # as JSON Schema names it
+    default: Any
+    minimum: float | None
+    maximum: float | None
+    choices: list[Any] | None
+    operator_only: bool
+
+
+def operator_field(default: str, *, title: str, description: str) -> Any:
+    """Declare a setting that names a model, folder or address, which no web user may choose."""
+    return Field(
+        default, title=title, description=description, json_schema_extra={"operator_only": True}
+    )
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def options(cls) -> list[Option]:
+        return [_option(*item) for item in cls.model_json_schema()["properties"].items()]
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any], *, from_operator: bool = False) -> Self:
+        """Check values, which may still be text. Only the command line speaks for the operator."""
+        for option in cls.options():
+            if option.operator_only and option.name in values and not from_operator:
+                raise InputError(f"The setting {option.name} can be given only by command.")
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = ".".join(map(str, fault["loc"]))
+            if fault["type"] == "extra_forbidden":
+                known = ", ".join(cls.model_fields) or "none"
+                raise InputError(f"This system has no setting {name}. It has: {known}.") from None
+            raise InputError(f"Setting {name}: {fault['msg']}.") from None
+
+
+def _option(name: str, schema: dict[str, Any]) -> Option:
+    # `int | None` is written as a choice of two types, with the limits on the first.
+    schema = schema | schema.get("anyOf", [{}])[0]
+    return Option(
+        name=name,
+        title=schema["title"],
+        description=schema.get("description", ""),
+        type=schema["type"],
+        default=schema.get("default"),
+        minimum=schema.get("minimum"),
+        maximum=schema.get("maximum"),
+        choices=schema.get("enum"),
+        operator_only=schema.get("operator_only", False),
+    )

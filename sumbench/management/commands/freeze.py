@@ -1,0 +1,43 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation import projects
+from benchmark import versions
+from modeling.examples import SPLITS
+from sumbench.management import base
+
+
+class Command(base.Command):
+    help = "Make a dataset version of a project's finished items."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument(
+            "--shares",
+            nargs=3,
+            type=int,
+            metavar=("TRAIN", "DEV", "TEST"),
+            help="relative sizes of the splits (default: the last ones used, or 20 10 18)",
+        )
+        parser.add_argument("--seed", type=int, help="default: the last one used, or 0")
+
+    def run(self, **options: Any) -> base.Report:
+        given = options["shares"]
+        frozen = versions.freeze(
+            projects.find(options["slug"]),
+            shares=dict(zip(SPLITS, given, strict=True)) if given else None,
+            seed=options["seed"],
+            progress=self.progress,
+        )
+        version = frozen.version
+        data = {
+            "version": version.number,
+            "hash": version.digest,
+            "is_new": frozen.is_new,
+            "splits": version.sizes,
+            "left_out": version.omissions.count(),
+            "empty_references": version.empty_references,
+            "statistics": version.statistics,
+        }
+        return base.Report(data, f"{frozen}\nHash: {version.digest}")
