@@ -14,6 +14,8 @@ from jobs.models import Job, State, storable
 from modeling.errors import InputError
 
 SECONDS_BETWEEN_REPORTS = 0.5
+# A new note may come before a long silent step, so a few of those are let through early.
+SECONDS_LENT_TO_NEW_NOTES = 2
 
 logger = logging.getLogger(__name__)
 
@@ -28,15 +30,18 @@ class JobContext:
     def __init__(self, job: Job) -> None:
         self.job = job
         self._next_report = 0.0
+        self._note = ""
 
     def progress(self, done: int, total: int | None, note: str = "") -> None:
-        """Record a position, at most twice a second. This is where a cancelled job stops."""
-        if time.monotonic() < self._next_report:
+        """Record a position, about twice a second. This is where a cancelled job stops."""
+        lent = SECONDS_LENT_TO_NEW_NOTES if note != self._note else 0
+        if time.monotonic() + lent < self._next_report:
             return
         wanted = self.job.this_attempt().filter(is_cancelling=False)
         if not wanted.update(done=done, total=total, note=storable(note)):
             raise Cancelled
-        self._next_report = time.monotonic() + SECONDS_BETWEEN_REPORTS
+        self._note = note
+        self._next_report = max(self._next_report, time.monotonic()) + SECONDS_BETWEEN_REPORTS
 
     def log(self, text: str) -> None:
         self.job.log(text)

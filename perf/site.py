@@ -32,8 +32,12 @@ def command(data: Path, *arguments: str | Path) -> Any:
     return json.loads(subprocess.check_output(line, env=environment(data), cwd=ROOT))
 
 
-def csrf_token(page: str) -> str:
-    return re.findall(r'"X-CSRFToken": "(\w+)"', page)[0]
+def follow_link(client: Client, link: str) -> str:
+    """Sign a client in, set its CSRF header, and return the page that it lands on."""
+    for method in ("GET", "POST"):  # Signing in changes the token.
+        page = client.call(method, link).text
+        client.session.headers["X-CSRFToken"] = re.findall(r'"X-CSRFToken": "(\w+)"', page)[0]
+    return page
 
 
 @dataclass
@@ -51,9 +55,7 @@ class Site:
         """Return a client for the owner or another account, with the CSRF header set."""
         link = self.command("sign-in-link", *filter(None, [username]))["link"]
         client = Client(self.url)
-        client.session.headers["X-CSRFToken"] = csrf_token(client.call("GET", link).text)
-        # Signing in changes the token.
-        client.session.headers["X-CSRFToken"] = csrf_token(client.call("POST", link).text)
+        follow_link(client, link)
         return client
 
 

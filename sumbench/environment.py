@@ -2,15 +2,17 @@
 
 import hashlib
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
 
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
+
+ADDRESS = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?/?")
 
 
 def data_folder() -> Path:
@@ -48,16 +50,25 @@ def database() -> dict[str, Any]:
         ) from None
 
 
-def public_url() -> SplitResult | None:
+def redis_url() -> str | None:
+    url = os.environ.get("REDIS_URL") or None
+    if url and not url.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0.")
+    return url
+
+
+def public_address() -> tuple[str, str]:
+    """Return SUMBENCH_URL as a browser writes it in an Origin header, and its host."""
     if not (text := os.environ.get("SUMBENCH_URL")):
-        return None
-    url = urlsplit(text.strip().rstrip("/").lower())
-    if url.scheme not in ("http", "https") or not url.hostname or any(url[2:]):
+        return "", ""
+    if not (parts := ADDRESS.fullmatch(text.strip().lower())):
         raise ImproperlyConfigured(
             f"SUMBENCH_URL is {text!r}. It must be an address with no path, "
             "such as https://sumbench.example.org or http://192.168.1.20:8000."
         )
-    return url
+    scheme, host, port = parts.groups(default="")
+    is_usual_port = (scheme, port) in (("http", ":80"), ("https", ":443"))
+    return f"{scheme}://{host}{'' if is_usual_port else port}", host
 
 
 def fingerprint(*folders: Path) -> str:

@@ -14,10 +14,10 @@ SECRET_KEY = os.environ.get("SUMBENCH_SECRET_KEY") or environment.secret_key(DAT
 DEBUG = os.environ.get("SUMBENCH_DEBUG") == "1"
 
 # The address at which people on other machines reach the site, or "" on loopback alone.
-PUBLIC_URL = _url.geturl() if (_url := environment.public_url()) else ""
+PUBLIC_URL, _public_host = environment.public_address()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-if _url:
-    ALLOWED_HOSTS.append(_url.netloc.removesuffix(f":{_url.port}"))
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(_public_host)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
 
@@ -130,7 +130,7 @@ TIME_ZONE = "UTC"
 JOBS_CELERY_APP = "sumbench.celery.app"
 # Researchers may cancel and retry the kinds of job that start with these. The rest are for leads.
 RESEARCHER_JOBS = ("benchmark.run",)
-REDIS_URL = os.environ.get("REDIS_URL")
+REDIS_URL = environment.redis_url()
 
 # Django's own default shows errors only while DEBUG is on.
 LOGGING = {

@@ -76,6 +76,15 @@ def test_a_burst_of_progress_is_one_write(start, django_assert_num_queries, monk
     assert (job.done, job.total, job.note) == (1, 1000, "Reading")
 
 
+def test_a_new_note_is_shown_at_once(start):
+    job = running.claim(start("add").pk)
+    context = JobContext(job)
+    context.progress(9, 9, "Reading")
+    context.progress(0, None, "Loading the model")
+    job.refresh_from_db()
+    assert job.note == "Loading the model"
+
+
 def test_a_cancelled_job_that_was_queued_never_runs(start, run_jobs):
     job = start("add")
     queue.cancel(job)

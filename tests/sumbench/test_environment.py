@@ -1,0 +1,22 @@
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+from sumbench import environment
+
+
+def test_the_secret_key_is_made_once_and_is_private(tmp_path):
+    with ThreadPoolExecutor(16) as pool:
+        [key] = set(pool.map(environment.secret_key, [tmp_path] * 16))
+    assert len(key) >= 50
+    assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
+
+
+def test_the_static_prefix_changes_with_any_file(tmp_path):
+    (tmp_path / "js").mkdir()
+    script = tmp_path / "js" / "site.js"
+    script.write_text("one")
+    before = environment.fingerprint(tmp_path)
+    script.write_text("two")
+    assert environment.fingerprint(tmp_path) != before
+    script.write_text("one")
+    assert environment.fingerprint(tmp_path) == before
