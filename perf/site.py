@@ -34,9 +34,8 @@ def command(data: Path, *arguments: str | Path) -> Any:
 
 def follow_link(client: Client, link: str) -> str:
     """Sign a client in, set its CSRF header, and return the page that it lands on."""
-    for method in ("GET", "POST"):  # Signing in changes the token.
-        page = client.call(method, link).text
-        client.session.headers["X-CSRFToken"] = re.findall(r'"X-CSRFToken": "(\w+)"', page)[0]
+    page = client.call("GET", link).text
+    client.session.headers["X-CSRFToken"] = re.findall(r'"X-CSRFToken": "(\w+)"', page)[0]
     return page
 
 

@@ -25,7 +25,7 @@ def use_sqlite(app: Celery) -> None:
     # The transport makes its tables on first use, and fails if two processes do so at once.
     with database.taking_turns("broker"), app.connection_for_write() as broker:
         for name in Queue.values:
-            broker.default_channel.queue_declare(name)
+            app.amqp.queues[name].declare(channel=broker.default_channel)
 
 
 # Celery's Django fix-up would put the working folder first on the import path.

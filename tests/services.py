@@ -18,12 +18,10 @@ from perf.servers import HOST, free_port, started
 
 def postgres_programs():
     # Debian keeps the server's programs off PATH.
-    initdb = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
-    )
-    if initdb is None:
+    debian = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if (initdb := debian or shutil.which("initdb")) is None:
         pytest.skip("PostgreSQL is not installed")
-    return Path(initdb).parent
+    return Path(initdb).resolve().parent
 
 
 @contextmanager
