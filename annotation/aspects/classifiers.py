@@ -18,6 +18,7 @@ from modeling.aspects.classifier import Classifier
 from modeling.aspects.definitions import Label, comparable
 from modeling.aspects.training import train
 from modeling.embeddings import DEFAULT_ENCODER
+from modeling.errors import InputError
 from modeling.progress import Progress
 
 
@@ -59,6 +60,8 @@ def retrain(project: Project, progress: Progress) -> ProjectClassifier:
     # The revision is read first, so that a change made meanwhile is never taken as learnt.
     training = training_of(project)
     aspects = list(Aspect.objects.filter(project=project))
+    if not aspects:
+        raise InputError(f"{project} has no aspects.")
     classifier, report = train(
         [definition_of(aspect) for aspect in aspects],
         [Label(text, aspect.name) for text, aspect in _labels(aspects)],

@@ -1,20 +1,25 @@
-from annotation.models.aspects import *  # noqa: F403
+from annotation.models.aspects import Aspect, AspectLabel, AspectTraining, LabelFile, Sentence
 from annotation.models.corpus import Document, Entity, Item, Side
 from annotation.models.imports import *  # noqa: F403
 from annotation.models.projects import Invite, Member, Project, Role, SignInLink
 from annotation.models.tasks import Assignment, Desk, Response, Slot, Stage, Task
 
 __all__ = [
+    "Aspect",
+    "AspectLabel",
+    "AspectTraining",
     "Assignment",
+    "Desk",
     "Document",
     "Entity",
     "Invite",
     "Item",
+    "LabelFile",
     "Member",
-    "Desk",
     "Project",
     "Response",
     "Role",
+    "Sentence",
     "Side",
     "SignInLink",
     "Slot",

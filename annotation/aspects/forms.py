@@ -1,0 +1,101 @@
+"""The forms of the aspects pages."""
+
+from typing import Any
+
+from django import forms
+
+from annotation.aspects import browsing
+from annotation.models import Project
+from modeling.aspects.definitions import NAME_LENGTH, Definition, example_lines
+
+SENTENCES_A_PAGE = 50
+ENCODERS = [
+    ("", "English (90 MB download)"),
+    (
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "Other languages (470 MB download)",
+    ),
+]
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(
+        label="Search",
+        required=False,
+        max_length=200,
+        widget=forms.SearchInput({"placeholder": "Words in the sentence"}),
+    )
+    aspect = forms.ModelChoiceField(None, required=False, empty_label="All aspects")
+    pair = forms.ModelChoiceField(None, required=False, empty_label="All pairs")
+    view = forms.ChoiceField(
+        label="Show",
+        required=False,
+        choices=[("", "In reading order"), ("unsure", "Least sure first"), ("moved", "Moved only")],
+    )
+
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args)
+        fields: dict[str, Any] = self.fields
+        fields["aspect"].queryset = project.aspects.only("name", "project")
+        fields["pair"].queryset = browsing.pairs(project).only("title", "state", "project")
+
+
+class IdsField(forms.TypedMultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        return value.isdecimal() and len(value) < 19
+
+
+class MoveForm(forms.Form):
+    sentences = IdsField(coerce=int)
+    to = forms.IntegerField()
+
+    def clean_sentences(self) -> list[int]:
+        if len(self.cleaned_data["sentences"]) > SENTENCES_A_PAGE:
+            raise forms.ValidationError("Move one page of sentences at a time.")
+        return self.cleaned_data["sentences"]
+
+
+class AspectForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH)
+    description = forms.CharField(
+        required=False,
+        max_length=500,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="What its sentences are about, in the words that reviewers use.",
+    )
+    examples = forms.CharField(
+        required=False,
+        max_length=100_000,
+        widget=forms.Textarea({"rows": 12}),
+        help_text="Optional, one sentence to a line. Even five help. Mix praise and complaints.",
+    )
+
+    def definition(self) -> Definition:
+        given = self.cleaned_data
+        return Definition(given["name"], given["description"], example_lines(given["examples"]))
+
+
+class DomainForm(forms.Form):
+    aspects = forms.CharField(
+        label="New aspects",
+        max_length=20_000,
+        widget=forms.Textarea(
+            {
+                "rows": 5,
+                "placeholder": "general: the product as a whole, its price and value\n"
+                "battery: how long it lasts, and charging\nsound: bass, clarity and volume",
+            }
+        ),
+        help_text="One to a line, as “name: description”. Keep one for whatever fits no other.",
+    )
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="A table with the columns “sentence” and “aspect”",
+        help_text="CSV, TSV, xlsx, JSON, JSON Lines or Parquet.",
+    )
+
+
+class RetrainForm(forms.Form):
+    encoder = forms.ChoiceField(label="Language of the reviews", choices=ENCODERS, required=False)
