@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from benchmark.views import examples, runs, versions
 
@@ -10,7 +10,7 @@ version_pages = [
     path("runs/", runs.start, name="run_start"),
     path("runs/<int:run_id>/remove/", runs.remove, name="run_remove"),
 ]
-dataset_pages = [
+dataset_pages: list[URLPattern | URLResolver] = [
     path("", versions.index, name="versions"),
     path("freeze/", versions.freeze, name="freeze"),
     path("terms/", versions.terms, name="dataset_terms"),

@@ -24,7 +24,8 @@ def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     )
     if not runs.start(run):
         messages.info(request, f"Run {run.pk} has the same system, settings and split already.")
-    return redirect(version)
+        return redirect(version)
+    return redirect(f"{version.get_absolute_url()}#runs")
 
 
 @require_POST

@@ -51,7 +51,10 @@ def summary(release: Release) -> str:
 
 def origin(release: Release) -> str:
     if release.is_model_written:
-        return "This is a sample. Its reviews and references are model-written, not people's work."
+        return (
+            "This is Sumbench's sample project. The reviews and references that it came with are "
+            "model-written, not people's work."
+        )
     sentences = ["The reviews were imported into Sumbench."]
     if written := release.size - release.imported:
         sentences.append(

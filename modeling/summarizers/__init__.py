@@ -5,9 +5,8 @@ from modeling.summarizers.base import Summarizer
 from modeling.summarizers.lexrank_bert import LexRankBert
 from modeling.summarizers.lexrank_tfidf import LexRankTfidf
 
-SYSTEMS: dict[str, type[Summarizer]] = {
-    system.name: system for system in [LexRankTfidf, LexRankBert]
-}
+_BUILT_IN: list[type[Summarizer]] = [LexRankTfidf, LexRankBert]
+SYSTEMS = {system.name: system for system in _BUILT_IN}
 
 
 def find_system(name: str) -> type[Summarizer]:

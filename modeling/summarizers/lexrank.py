@@ -22,15 +22,15 @@ if TYPE_CHECKING:
 MAX_SENTENCES = 5000
 # With no references to learn from: about the lengths of CoCoTrip's.
 USUAL_WORDS = {"contrastive": 115, "common": 18}
-_LENGTH_HELP = "Leave empty for the mean length of the train split's references."
+_LENGTH_HELP = "The length to aim for. By default, the mean of the train split's references."
 
 
 class LexRankSettings(Settings):
     contrastive_words: int | None = Field(
-        None, ge=1, le=2000, title="Contrastive length, in words", description=_LENGTH_HELP
+        None, ge=1, le=2000, title="Contrastive words", description=_LENGTH_HELP
     )
     common_words: int | None = Field(
-        None, ge=1, le=2000, title="Common length, in words", description=_LENGTH_HELP
+        None, ge=1, le=2000, title="Common words", description=_LENGTH_HELP
     )
     max_similarity: float = Field(
         0.6,

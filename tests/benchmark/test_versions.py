@@ -112,6 +112,7 @@ def test_queries_do_not_grow_with_pairs(project, add_pair, django_assert_max_num
         versions.freeze(project)
 
 
+@pytest.mark.concurrency
 @pytest.mark.django_db(transaction=True)
 def test_a_freeze_neither_blocks_nor_sees_work_done_meanwhile(project, add_pair, monkeypatch):
     add_pair("x", "y")
@@ -127,6 +128,7 @@ def test_a_freeze_neither_blocks_nor_sees_work_done_meanwhile(project, add_pair,
     assert project.items.get().references is None
 
 
+@pytest.mark.concurrency
 @pytest.mark.django_db(transaction=True)
 def test_two_freezes_at_once_make_one_version(project, add_pair):
     for number in range(9):

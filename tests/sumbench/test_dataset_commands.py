@@ -1,0 +1,87 @@
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+
+@pytest.fixture
+def sumbench():
+    def call(*arguments):
+        printed = io.StringIO()
+        call_command(*map(str, arguments), "--json", stdout=printed)
+        return json.loads(printed.getvalue())
+
+    return call
+
+
+@pytest.fixture
+def dataset(version, sumbench, tmp_path):
+    sumbench("export", "hotels", "--format", "huggingface", "--out", tmp_path / "dataset")
+    return tmp_path / "dataset"
+
+
+def test_freeze(add_pair, sumbench):
+    for number in range(4):
+        add_pair(f"a{number}", f"b{number}")
+    first = sumbench("freeze", "hotels", "--shares", 3, 0, 1, "--seed", 2)
+    assert first["splits"] == {"train": 3, "dev": 0, "test": 1}
+    assert sumbench("freeze", "hotels") == first | {"is_new": False}
+
+
+def test_export_takes_the_newest_version_unless_told(version, add_pair, sumbench, tmp_path):
+    add_pair("x", "y")
+    sumbench("freeze", "hotels")
+    export = ["export", "hotels", "--format", "cocotrip", "--out", tmp_path / "out.zip"]
+    assert sumbench(*export)["version"] == 2
+    with pytest.raises(CommandError, match="already holds"):
+        sumbench(*export, "--version", 1)
+    assert sumbench(*export, "--version", 1, "--overwrite")["hash"] == version.digest
+    with pytest.raises(CommandError, match=r"no version 7\. Its newest is 2"):
+        sumbench(*export, "--version", 7)
+
+
+def test_only_responses_need_no_version(project, sumbench, tmp_path):
+    export = ["export", "hotels", "--out", tmp_path, "--format"]
+    assert sumbench(*export, "responses")["files"] == [str(tmp_path / "responses.jsonl")]
+    with pytest.raises(CommandError, match="sumbench freeze hotels"):
+        sumbench(*export, "labels")
+
+
+def test_systems(sumbench):
+    assert [system["name"] for system in sumbench("systems")] == ["lexrank-tfidf", "lexrank-bert"]
+
+
+def test_summarize_fits_on_train_and_writes_one_split(version, dataset, sumbench, tmp_path):
+    out = tmp_path / "new" / "outputs.json"
+    report = sumbench(
+        *("summarize", dataset, "--system", "lexrank-tfidf", "--split", "dev", "--out", out),
+        *("--common-words", 2),
+    )
+    assert report["settings"] == {"contrastive_words": 5, "common_words": 2, "max_similarity": 0.6}
+    a, b, common = json.loads(out.read_text())
+    assert (a["part"], b["part"]) == ("a", "b")
+    assert common == {
+        "id": version.entries.get(split="dev").key,
+        "part": "common",
+        "pred": "Kind staff.",
+        "ref": ["The staff are kind."],
+    }
+
+
+def test_summarize_takes_an_encoder_from_the_operator(dataset, sumbench, tiny_encoder, tmp_path):
+    options = ["--system", "lexrank-bert", "--encoder", tiny_encoder, "--out", tmp_path / "o.json"]
+    assert sumbench("summarize", dataset, *options)["summaries"] == 15
+
+
+def test_summarize_names_what_is_wrong(dataset, sumbench, tmp_path):
+    file = dataset / "data" / "test.jsonl"
+    start, before = ["summarize", file, "--system", "lexrank-tfidf", "--out"], file.read_bytes()
+    for rest, message in [
+        ([tmp_path / "o.json", "--split", "dev"], "no dev examples. Its splits: test"),
+        ([tmp_path / "o.json", "--encoder", "x"], "no setting encoder"),
+        ([file], "something other than outputs"),
+    ]:
+        with pytest.raises(CommandError, match=message):
+            sumbench(*start, *rest)
+    assert file.read_bytes() == before
