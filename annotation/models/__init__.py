@@ -1,6 +1,6 @@
 from annotation.models.aspects import Aspect, AspectLabel, AspectTraining, LabelFile, Sentence
 from annotation.models.corpus import Document, Entity, Item, Side
-from annotation.models.imports import *  # noqa: F403
+from annotation.models.imports import Import, Region, SkippedRow
 from annotation.models.projects import Invite, Member, Project, Role, SignInLink
 from annotation.models.tasks import Assignment, Desk, Response, Slot, Stage, Task
 
@@ -12,16 +12,19 @@ __all__ = [
     "Desk",
     "Document",
     "Entity",
+    "Import",
     "Invite",
     "Item",
     "LabelFile",
     "Member",
     "Project",
+    "Region",
     "Response",
     "Role",
     "Sentence",
     "Side",
     "SignInLink",
+    "SkippedRow",
     "Slot",
     "Stage",
     "Task",

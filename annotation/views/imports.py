@@ -1,4 +1,138 @@
-from django.urls import path
-from django.views.generic import TemplateView
+"""Uploading files, correcting their columns, and what came of importing them."""
 
-urlpatterns = [path("import/", TemplateView.as_view(template_name="base.html"), name="imports")]
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_POST
+
+from annotation.access import LEADS, project_page
+from annotation.corpus import browsing, removal, uploads
+from annotation.models import Import, Member
+from modeling.formats import preview
+from modeling.formats.columns import FIELDS
+from modeling.formats.corpus import Choices
+
+PAGE_SIZE = 50
+FIELD_LABELS = {
+    "text": ("Text", "The review. Several columns are joined."),
+    "entity": ("Entity", "Rows that agree in these columns are about one hotel or product."),
+    "name": ("Name", "What annotators see."),
+    "region": ("Region", "Pairs are proposed within a region."),
+    "id": ("Review id", "Kept in exports."),
+}
+JOINABLE = ("text", "entity")
+
+
+@project_page(LEADS)
+def imports(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST":
+        return redirect(uploads.receive(project, request.FILES.getlist("files")))
+    search = request.GET.get("search", "")
+    page = Paginator(browsing.entities(project, search), PAGE_SIZE).get_page(
+        request.GET.get("page")
+    )
+    history = project.imports.select_related("job").defer("preview", "files", "notes")
+    context = {
+        "imports": history.order_by("-pk"),
+        "totals": browsing.totals(project),
+        "has_pairs": project.items.exists(),
+        "search": search,
+        "page": page,
+        "entities": browsing.with_review_counts(page),
+    }
+    return render(request, "imports/overview.html", context)
+
+
+@project_page(LEADS)
+def one_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    record = get_object_or_404(member.project.imports, pk=pk)
+    if request.method == "POST":
+        record = uploads.choose_columns(record, _posted_choices(request.POST, record))
+        if "start" in request.POST:
+            uploads.start(record)
+        return redirect(record)
+    if record.is_done:
+        return render(request, "imports/result.html", _result(request, record))
+    layouts = preview.layouts(record.preview, record.choices)
+    context = {
+        "record": record,
+        "layouts": [(layout, _column_fields(layout)) for layout in layouts],
+    }
+    return render(request, "imports/preview.html", context)
+
+
+def _posted_choices(posted: QueryDict, record: Import) -> Choices:
+    """Read the form, whose options are positions in each layout's columns."""
+    choices: dict[str, dict[str, list[str]] | None] = {}
+    for layout in preview.layouts(record.preview, {}):
+        options = {str(at): column for at, column in enumerate(layout.columns)}
+        chosen = {
+            field: [options[at] for at in dict.fromkeys(posted.getlist(name)) if at in options]
+            for field in FIELDS
+            if (name := f"{layout.key}-{field}") in posted
+        }
+        choices[layout.key] = (
+            None if f"{layout.key}-leave-out" in posted else layout.mapping | chosen
+        )
+    return choices
+
+
+def _column_fields(layout: preview.Layout) -> list[dict[str, Any]]:
+    """Return a list box for each chosen column, and an empty one wherever another can be added."""
+    fields = []
+    for field, (label, hint) in FIELD_LABELS.items():
+        chosen = layout.mapping[field]
+        boxes = [*chosen, None] if field in JOINABLE or not chosen else chosen
+        fields.append(
+            {"name": f"{layout.key}-{field}", "label": label, "hint": hint, "boxes": boxes}
+        )
+    return fields
+
+
+def _result(request: HttpRequest, record: Import) -> dict[str, Any]:
+    reasons = record.skipped_by_reason()
+    rows = record.skipped_rows.all()
+    reason = request.GET.get("reason", "")
+    if reason in dict(reasons):
+        rows = rows.filter(reason=reason)
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return {"record": record, "reasons": reasons, "reason": reason, "page": page}
+
+
+@require_POST
+@project_page(LEADS)
+def delete_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    record = get_object_or_404(member.project.imports, pk=pk)
+    if "reviews" in request.POST and record.is_done:
+        messages.success(request, f"Reviews deleted: {removal.undo(record):,}.")
+    else:
+        uploads.discard(record)
+    return redirect("imports", member.project.slug)
+
+
+@require_POST
+@project_page(LEADS)
+def clear_corpus(request: HttpRequest, member: Member) -> HttpResponse:
+    messages.success(request, f"Reviews deleted: {removal.clear(member.project):,}.")
+    return redirect("imports", member.project.slug)
+
+
+@project_page(LEADS)
+def entity(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    found = get_object_or_404(member.project.entities, pk=pk)
+    page = Paginator(found.documents.order_by("pk"), 20).get_page(request.GET.get("page"))
+    return render(request, "imports/entity.html", {"entity": found, "page": page})
+
+
+urlpatterns = [
+    path("import/", imports, name="imports"),
+    path("import/<int:pk>/", one_import, name="import"),
+    path("import/<int:pk>/delete/", delete_import, name="import_delete"),
+    path("import/clear/", clear_corpus, name="corpus_clear"),
+    path("import/entities/<int:pk>/", entity, name="entity"),
+]

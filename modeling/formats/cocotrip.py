@@ -1,4 +1,4 @@
-"""CoCoTrip's pairs: with their reviews, as in dev.json, or with review ids only, as in anno.json."""
+"""CoCoTrip's pairs: with their reviews, as in dev.json, or with their ids, as in anno.json."""
 
 import re
 from collections.abc import Iterator

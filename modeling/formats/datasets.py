@@ -1,6 +1,6 @@
 """Finished datasets, read with no project."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,26 +65,42 @@ def _passages(finished: Finished) -> list[list[str]]:
     return [sorted(p.text or p.id for p in source.passages) for source in finished.example.sources]
 
 
-def missing_reviews(missing: Mapping[str, Sequence[str]], place: str) -> InputError:
-    """Return the error for examples that name reviews, by entity, which nobody has supplied."""
-    count = sum(map(len, missing.values()))
-    named = "; ".join(f"{entity}: {listed(ids, 8)}" for entity, ids in list(missing.items())[:3])
-    others = f" The other hotels are: {listed(list(missing)[3:], 100)}." if len(missing) > 3 else ""
-    return InputError(
-        f"{place}: these pairs name their reviews by id, and {count:,} of those reviews "
-        f"are missing. Give the hotels' TripAdvisor files too. Missing from hotel {named}.{others}"
-    )
+class MissingReviews:
+    """Gathers the reviews that examples name by id and nobody has supplied."""
+
+    def __init__(self) -> None:
+        self._place = ""
+        self._by_entity: dict[str, list[str]] = {}
+
+    def add(self, finished: Finished, present: Container[tuple[str, str]]) -> bool:
+        """Say whether the example lacks any. `present` holds (entity id, review id)."""
+        lacks_any = False
+        for source in finished.example.sources:
+            if absent := [p.id for p in source.passages if (source.id, p.id) not in present]:
+                self._by_entity[source.id] = absent
+                self._place = self._place or finished.place
+                lacks_any = True
+        return lacks_any
+
+    def raise_if_any(self) -> None:
+        if not self._by_entity:
+            return
+        hotels = list(self._by_entity)
+        count = sum(map(len, self._by_entity.values()))
+        others = f" The other hotels are {listed(hotels[1:], 100)}." if hotels[1:] else ""
+        raise InputError(
+            f"{self._place}: this file names its reviews by id, and lacks the text of {count:,}. "
+            f"Give the hotels' TripAdvisor files with it. Hotel {hotels[0]} lacks "
+            f"{listed(self._by_entity[hotels[0]])}.{others}"
+        )
 
 
 def _joined(found: list[Finished], reviews: Mapping[tuple[str, str], Review]) -> list[Example]:
-    missing: dict[str, list[str]] = {}
-    place = ""
+    missing = MissingReviews()
     for finished in found:
-        for source in () if finished.has_text else finished.example.sources:
-            if absent := [p.id for p in source.passages if (source.id, p.id) not in reviews]:
-                missing[source.id], place = absent, place or finished.place
-    if missing:
-        raise missing_reviews(missing, place)
+        if not finished.has_text:
+            missing.add(finished, reviews)
+    missing.raise_if_any()
 
     def with_text(source: Source) -> Source:
         own = [reviews[source.id, passage.id] for passage in source.passages]

@@ -23,7 +23,7 @@ class Review(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """A row that holds nothing to import. Rows are grouped by reason, so reasons are fixed texts."""
+    """A row with nothing to import. Reasons are fixed texts, since rows are grouped by them."""
 
     place: str
     reason: str

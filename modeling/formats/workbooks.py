@@ -14,7 +14,7 @@ from modeling.formats.names import plain
 
 
 def read(file: File, expected: Collection[str]) -> Table:
-    """Return the sheet with the most expected columns, and every other sheet that has its columns."""
+    """Return the sheet with the most expected columns, and the other sheets that are like it."""
     sheets = [sheet for sheet in _sheets(file, expected) if sheet.columns]
     if not sheets:
         return Table(file.name, [], iter(()))

@@ -1,0 +1,1 @@
+"""A project's entities and documents: importing, browsing and removing them."""

@@ -1,0 +1,55 @@
+"""Importing files into a project: all of them, or nothing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from django.db import transaction
+
+from annotation import projects
+from annotation.corpus.finished import store_finished
+from annotation.corpus.staging import Staged, stage
+from annotation.corpus.storing import store_reviews
+from annotation.models import Import, Project
+from annotation.signals import dataset_imported
+from modeling.formats.corpus import Choices, read_corpus
+from modeling.formats.files import open_paths
+from modeling.formats.names import listed, storable
+from modeling.progress import Progress, silent
+
+
+def import_files(
+    project: Project | Callable[[], Project],
+    paths: Sequence[Path],
+    *,
+    choices: Choices | None = None,
+    progress: Progress = silent,
+) -> Import:
+    """Import files and folders, and return the record of what they added.
+
+    `project` can be a function that makes one. It runs in the import's own transaction, so a
+    broken file leaves no project behind.
+    """
+    with stage(read_corpus(open_paths(paths), choices), progress) as staged, transaction.atomic():
+        target = project if isinstance(project, Project) else project()
+        projects.lock(target)
+        record = target.imports.create(title=title_of(path.resolve().name for path in paths))
+        store(record, staged)
+    announce(record)
+    return record
+
+
+def title_of(names: Iterable[str]) -> str:
+    return storable(listed(list(names), most=3))
+
+
+def store(record: Import, staged: Staged) -> None:
+    """Write an import. The caller holds a transaction and the project's lock."""
+    store_reviews(record, staged)
+    store_finished(record, staged.finished)
+    record.notes, record.is_done = staged.notes, True
+    record.save()
+
+
+def announce(record: Import) -> None:
+    if record.items:
+        dataset_imported.send(sender=Project, project=record.project)

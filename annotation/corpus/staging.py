@@ -1,0 +1,143 @@
+"""The slow half of an import, which needs no database: read, split into sentences, set aside."""
+
+import hashlib
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import IO, Any
+
+import orjson
+
+from modeling.errors import InputError
+from modeling.examples import Passage, Source
+from modeling.formats import limits
+from modeling.formats.datasets import each_once
+from modeling.formats.names import id_from_text
+from modeling.formats.records import Finished, Note, Record, Review, Skipped, Subject
+from modeling.progress import Progress
+from modeling.text import count_words, sentence_spans
+
+BATCH_ROWS = 1_000
+MAX_NOTES = 100
+
+
+class Spool:
+    """Rows kept in a temporary file, and read back in batches."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._batch: list[tuple[Any, ...]] = []
+        self._written = 0
+
+    def __len__(self) -> int:
+        return self._written * BATCH_ROWS + len(self._batch)
+
+    def add(self, *row: Any) -> None:
+        self._batch.append(row)
+        if len(self._batch) == BATCH_ROWS:
+            pickle.dump(self._batch, self._file)
+            self._batch = []
+            self._written += 1
+
+    def batches(self) -> Iterator[list[tuple[Any, ...]]]:
+        self._file.seek(0)
+        for _ in range(self._written):
+            yield pickle.load(self._file)
+        if self._batch:
+            yield self._batch
+
+
+class Staged:
+    """All that an import will write. Only entities and finished items are held in memory."""
+
+    def __init__(self, documents: Spool, skipped: Spool) -> None:
+        self.documents = documents  # (place, entity key, digest, key, text, words, spans)
+        self.skipped = skipped  # (place, reason)
+        self.subjects: dict[str, Subject] = {}
+        self.finished: list[Finished] = []  # each passage's text is replaced by its digest
+        self.notes: list[str] = []
+        self._unlisted_notes = 0
+        self._damaged = 0
+        self._in_two_regions: set[str] = set()
+
+    def add(self, record: Record) -> None:
+        if isinstance(record, Review):
+            self._add_subject(record.subject)
+            key = record.id or id_from_text(record.text)
+            self._add_document(record.place, record.subject.id, key, record.text)
+        elif isinstance(record, Skipped):
+            self.skipped.add(*record)
+        elif isinstance(record, Note):
+            self._add_note(record.text)
+        elif record.has_text:
+            sources = tuple(map(self._add_source, record.example.sources))
+            self.finished.append(replace(record, example=replace(record.example, sources=sources)))
+        else:
+            self.finished.append(record)
+
+    def _add_subject(self, new: Subject) -> None:
+        old = self.subjects.setdefault(new.id, new)
+        if old != new:
+            self.subjects[new.id] = Subject(*(a or b for a, b in zip(old, new, strict=True)))
+            if old.region and new.region and old.region != new.region and not new.region_code:
+                self._in_two_regions.add(new.id)
+
+    def _add_document(self, place: str, entity: str, key: str, text: str) -> str:
+        digest = hashlib.blake2b(f"{key}\0{text}".encode(), digest_size=16).hexdigest()
+        spans = orjson.dumps(sentence_spans(text)).decode()
+        self.documents.add(place, entity, digest, key, text, count_words(text), spans)
+        self._damaged += "\N{REPLACEMENT CHARACTER}" in text
+        return digest
+
+    def _add_source(self, source: Source) -> Source:
+        self._add_subject(Subject(source.id, source.name, source.region))
+        # With no place: a passage that the project already has is not a skipped row.
+        digests = [self._add_document("", source.id, p.id, p.text) for p in source.passages]
+        ids = [passage.id for passage in source.passages]
+        return replace(source, passages=tuple(map(Passage, ids, digests)))
+
+    def _add_note(self, text: str) -> None:
+        if len(self.notes) < MAX_NOTES:
+            self.notes.append(text)
+        else:
+            self._unlisted_notes += 1
+
+    def close(self) -> None:
+        self.finished = each_once(self.finished)
+        if self._unlisted_notes:
+            self.notes.append(f"There are {self._unlisted_notes:,} more notes like these.")
+        if self._damaged:
+            self.notes.append(
+                f"Reviews with damaged characters, shown as \N{REPLACEMENT CHARACTER}: "
+                f"{self._damaged:,}."
+            )
+        if self._in_two_regions:
+            self.notes.append(
+                f"Entities whose rows name more than one region: {len(self._in_two_regions):,}, "
+                f"such as {min(self._in_two_regions)}. Each keeps its first. If they are "
+                "different entities, import again with the region as part of the entity."
+            )
+        if not self.documents and not self.finished:
+            raise InputError(f"There is nothing to import. {self._why_empty()}")
+
+    def _why_empty(self) -> str:
+        if not self.skipped:
+            return " ".join(self.notes[:3]) or "No file with a row in it was found."
+        place, reason = next(self.skipped.batches())[0]
+        return f"Every row was skipped ({len(self.skipped):,}), the first at {place}. {reason}."
+
+
+@contextmanager
+def stage(records: Iterable[Record], progress: Progress) -> Iterator[Staged]:
+    with tempfile.TemporaryFile() as documents, tempfile.TemporaryFile() as skipped:
+        staged = Staged(Spool(documents), Spool(skipped))
+        for count, record in enumerate(records):
+            if count % BATCH_ROWS == 0:
+                if count >= limits.MAX_ROWS:
+                    raise InputError(f"One import takes {limits.MAX_ROWS:,} rows. Import in parts.")
+                progress(count, None, "Reading rows")
+            staged.add(record)
+        staged.close()
+        yield staged

@@ -1,0 +1,83 @@
+"""The quick half of an import: write what was staged, inside the caller's transaction."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from django.db.models import Max
+
+from annotation.corpus import bulk
+from annotation.corpus.staging import BATCH_ROWS, Staged
+from annotation.models import Document, Entity, Import, Project, Region, SkippedRow
+from modeling.formats.records import Subject
+from modeling.formats.tripadvisor import name_regions
+
+DUPLICATE = "The same review has already been imported"
+
+T = TypeVar("T")
+
+
+def in_batches(rows: Sequence[T], size: int = BATCH_ROWS) -> Iterator[Sequence[T]]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def store_reviews(record: Import, staged: Staged) -> None:
+    """Add the entities and documents that the project lacks, and count them on `record`."""
+    for batch in staged.skipped.batches():
+        skip(record, batch)
+    entity_ids: dict[str, int] = {}
+    for subjects in in_batches(_with_region_names(record.project, list(staged.subjects.values()))):
+        entity_ids |= _store_entities(record, subjects)
+    record.first_document = _last_document_id() + 1
+    for batch in staged.documents.batches():
+        rows = [(entity_ids[row[1]], *row[2:]) for row in batch]
+        columns = "entity_id, digest, key, text, word_count, sentence_spans"
+        added = bulk.insert(Document, columns, rows, returning="entity_id, digest")
+        record.documents += len(added)
+        if len(added) < len(rows):
+            places = _not_added([row[0] for row in batch], [row[:2] for row in rows], set(added))
+            skip(record, [(place, DUPLICATE) for place in places if place])
+    record.last_document = _last_document_id()
+
+
+def skip(record: Import, rows: Sequence[tuple[str, ...]]) -> None:
+    bulk.insert(SkippedRow, "source_id, place, reason", [(record.pk, *row) for row in rows])
+    record.skipped += len(rows)
+
+
+def _last_document_id() -> int:
+    return Document.objects.aggregate(last=Max("pk"))["last"] or 0
+
+
+def _not_added(places: list[str], identities: list[T], added: set[T]) -> Iterator[str]:
+    for place, identity in zip(places, identities, strict=True):
+        if identity in added:
+            added.remove(identity)  # any further row like it is a copy
+        else:
+            yield place
+
+
+def _with_region_names(project: Project, subjects: list[Subject]) -> list[Subject]:
+    known = dict(project.regions.values_list("code", "name"))
+    new = name_regions(subjects, known)
+    Region.objects.bulk_create(Region(project=project, code=c, name=n) for c, n in new.items())
+    names = known | new
+    return [s._replace(region=names[s.region_code]) if s.region_code else s for s in subjects]
+
+
+def _store_entities(record: Import, subjects: Sequence[Subject]) -> dict[str, int]:
+    project = record.project
+    rows = [(project.pk, s.id, s.name, s.region, "") for s in subjects]
+    ids = dict(bulk.insert(Entity, "project_id, key, name, region, split", rows, "key, id"))
+    record.entities += len(ids)
+    known = {subject.id: subject for subject in subjects if subject.id not in ids}
+    completed = []
+    for entity in project.entities.filter(key__in=list(known)):
+        ids[entity.key] = entity.pk
+        subject = known[entity.key]
+        # A later file can fill in a name or a region, but changes none.
+        details = (entity.name or subject.name, entity.region or subject.region)
+        if details != (entity.name, entity.region):
+            entity.name, entity.region = details
+            completed.append(entity)
+    Entity.objects.bulk_update(completed, ["name", "region"], batch_size=200)
+    return ids

@@ -1,0 +1,108 @@
+"""Files sent from the browser: kept in storage, previewed, and then imported by a job."""
+
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotation import projects
+from annotation.corpus import importing
+from annotation.corpus.staging import stage
+from annotation.models import Import, Project
+from jobs import queue
+from modeling.errors import InputError
+from modeling.formats import preview
+from modeling.formats.corpus import Choices, read_corpus
+from modeling.formats.files import File
+from modeling.formats.names import storable
+from modeling.progress import Progress
+
+JOB = "annotation.import"
+
+
+def receive(project: Project, uploads: Sequence[UploadedFile]) -> Import:
+    """Look at the start of the files and keep them. If they cannot be read, nothing is kept."""
+    if not uploads:
+        raise InputError("Choose one or more files first.")
+    named = [(storable(upload.name or "upload"), upload) for upload in uploads]
+    seen = preview.look(File(name, upload.file) for name, upload in named if upload.file)
+    files = [[name, default_storage.save(f"imports/{uuid.uuid4().hex}", f)] for name, f in named]
+    title = importing.title_of(name for name, _ in named)
+    return project.imports.create(title=title, files=files, preview=seen)
+
+
+def _waiting(record: Import) -> Import:
+    """Lock and reload an upload that is neither imported nor being imported."""
+    projects.lock(record.project)
+    fresh = Import.objects.filter(pk=record.pk).first()
+    if fresh is None or fresh.is_done or (fresh.job and fresh.job.is_active):
+        raise InputError("This import has already been started.")
+    return fresh
+
+
+@transaction.atomic
+def choose_columns(record: Import, choices: Choices) -> Import:
+    record = _waiting(record)
+    record.choices, record.job = dict(choices), None
+    record.save(update_fields=["choices", "job"])
+    return record
+
+
+@transaction.atomic
+def start(record: Import) -> None:
+    record = _waiting(record)
+    for layout in preview.layouts(record.preview, record.choices):
+        if layout.missing:
+            raise InputError(f"Choose the {' and the '.join(layout.missing)} of {layout.name}.")
+    record.job = queue.enqueue(
+        JOB,
+        title=f"Import {record.title}",
+        scope=record.project.job_scope,
+        arguments={"import_id": record.pk},
+        link=record.get_absolute_url(),
+    )
+    record.save(update_fields=["job"])
+
+
+@transaction.atomic
+def discard(record: Import) -> None:
+    record = _waiting(record)
+    record.delete()
+    transaction.on_commit(lambda: _delete_files(record.files))
+
+
+def run(import_id: int, progress: Progress) -> Import:
+    """Import an upload. Run again, it only finishes what a crash may have left undone."""
+    record = _load(import_id)
+    if not record.is_done:
+        with stage(read_corpus(_open(record), record.choices), progress) as staged:
+            progress(0, None, "Saving")
+            with transaction.atomic():
+                projects.lock(record.project)
+                record = _load(import_id)
+                if not record.is_done:
+                    record.preview = None
+                    importing.store(record, staged)
+    _delete_files(record.files)
+    importing.announce(record)
+    return record
+
+
+def _load(import_id: int) -> Import:
+    try:
+        return Import.objects.select_related("project").get(pk=import_id)
+    except Import.DoesNotExist:
+        raise InputError("This upload was discarded. Upload the files again.") from None
+
+
+def _open(record: Import) -> Iterator[File]:
+    for name, stored in record.files:
+        with default_storage.open(stored) as opened:
+            yield File(name, opened.file)
+
+
+def _delete_files(files: Iterable[Sequence[str]]) -> None:
+    for _, stored in files:
+        default_storage.delete(stored)

@@ -1,0 +1,138 @@
+"""A look at the start of an import, kept as JSON so that columns can be tried without the files."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from modeling.errors import InputError
+from modeling.formats import columns, reviews
+from modeling.formats.columns import ColumnMap
+from modeling.formats.corpus import SAMPLE_ROWS, Choices, contents
+from modeling.formats.files import File
+from modeling.formats.grids import Row, Table
+from modeling.formats.names import storable
+from modeling.formats.records import Finished, Note, Record, Review, Skipped
+
+MAX_FILES = 200
+MAX_RECORDS = 20_000
+MAX_LAYOUTS = 20
+KEPT_CELLS = 4_000
+KEPT_CHARACTERS = 600
+SHOWN = 5
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Tables with the same columns, and what a mapping makes of their first rows."""
+
+    key: str
+    name: str
+    files: int
+    columns: list[str]
+    mapping: ColumnMap
+    is_left_out: bool
+    missing: list[str]
+    rows: list[Row]
+    reviews: list[Review]
+    skipped: list[tuple[str, int]]
+
+    @property
+    def entities(self) -> int:
+        return len({review.subject.id for review in self.reviews})
+
+    @property
+    def shown(self) -> list[Review]:
+        """A few reviews from all over the sample."""
+        return self.reviews[:: max(1, len(self.reviews) // SHOWN)][:SHOWN]
+
+
+def look(files: Iterable[File]) -> Json:
+    seen: Json = {"tables": [], "forms": [], "notes": [], "is_partial": False}
+    records = 0
+    for number, found in enumerate(contents(files)):
+        if isinstance(found, Note):
+            seen["notes"].append(found.text)
+        elif isinstance(found, Table):
+            _look_at_table(seen["tables"], found)
+        else:
+            name, rest = found
+            records += _look_at_form(seen["forms"], name, islice(rest, MAX_RECORDS - records))
+        has_enough = number >= MAX_FILES and (seen["tables"] or seen["forms"])
+        if has_enough or records >= MAX_RECORDS or len(seen["tables"]) >= MAX_LAYOUTS:
+            seen["is_partial"] = True
+            break
+    del seen["notes"][MAX_LAYOUTS:]
+    if not seen["tables"] and not seen["forms"]:
+        raise InputError(" ".join(["There is nothing to import.", *seen["notes"][:3]]))
+    return seen
+
+
+def _look_at_table(tables: list[Json], table: Table) -> None:
+    key = columns.layout_of(table.columns)
+    if alike := next((other for other in tables if other["key"] == key), None):
+        alike["files"] += 1
+        return
+    top = list(islice(table.rows, SAMPLE_ROWS))
+    guess = columns.column_map(table.columns, [cells for _, cells in top], {})
+    rows = [
+        [place, [storable(cell[:KEPT_CHARACTERS]) for cell in cells]]
+        for place, cells in top[: min(200, KEPT_CELLS // len(table.columns))]
+    ]
+    about = {"key": key, "name": table.name, "files": 1, "columns": table.columns}
+    tables.append(about | {"guess": guess, "rows": rows})
+
+
+def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> int:
+    form = next((form for form in forms if form["name"] == name), None)
+    if form is None:
+        form = {"name": name, "files": 0, "reviews": 0, "pairs": 0, "skipped": 0, "shown": []}
+        forms.append(form)
+    found = list(records)
+    form["files"] += 1
+    for kind, key in [(Review, "reviews"), (Finished, "pairs"), (Skipped, "skipped")]:
+        form[key] += sum(isinstance(record, kind) for record in found)
+    # One record from each file shows more than five from the first.
+    shown = next(filter(None, map(_shown, found)), None)
+    if shown and len(form["shown"]) < SHOWN:
+        form["shown"].append(shown)
+    return len(found)
+
+
+def _shown(record: Record) -> Json | None:
+    if isinstance(record, Review):
+        name, text = record.subject.name or record.subject.id, record.text
+        return {"name": name, "group": record.subject.region, "text": text[:KEPT_CHARACTERS]}
+    if isinstance(record, Finished):
+        example = record.example
+        name = " vs ".join(source.name or source.id for source in example.sources)
+        text = next((texts[0] for texts in example.references.values() if texts), "")
+        return {"name": name, "group": example.split, "text": text[:KEPT_CHARACTERS]}
+    return None
+
+
+def layouts(seen: Json | None, choices: Choices) -> list[Layout]:
+    return [_layout(table, choices) for table in (seen or {}).get("tables", [])]
+
+
+def _layout(table: Json, choices: Choices) -> Layout:
+    chosen = choices.get(table["key"], {})
+    mapping = table["guess"] | dict(chosen or {})
+    missing = [] if chosen is None else columns.missing_fields(mapping)
+    can_read = chosen is not None and not missing
+    records = list(reviews.read(table["columns"], table["rows"], mapping)) if can_read else []
+    return Layout(
+        key=table["key"],
+        name=table["name"],
+        files=table["files"],
+        columns=table["columns"],
+        mapping=mapping,
+        is_left_out=chosen is None,
+        missing=missing,
+        rows=table["rows"],
+        reviews=[record for record in records if isinstance(record, Review)],
+        skipped=Counter(r.reason for r in records if isinstance(r, Skipped)).most_common(),
+    )
