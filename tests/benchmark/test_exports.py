@@ -1,7 +1,55 @@
 import json
 
-from annotation.models import Item
-from benchmark import exports, versions
+import pytest
+
+from annotation import projects
+from annotation.corpus.importing import import_files
+from annotation.models import Document, Item
+from benchmark import exports, snapshots, versions
+from modeling.formats.datasets import read_examples
+
+LAYOUTS = pytest.mark.parametrize("format", ["cocotrip", "huggingface"])
+
+
+@pytest.fixture
+def imported_back(project, lead, tmp_path):
+    """Return a function that exports the newest version, and freezes it in a new project."""
+
+    def round_trip(format, name):
+        version, _ = exports.save(project, format=format, out=tmp_path / name)
+        assert set(map(snapshots.encode, read_examples([tmp_path / name]))) == set(
+            map(snapshots.encode, snapshots.examples(version))
+        )
+        other = projects.create(name="Copy", slug="copy", workflow="comparative", lead=lead.user)
+        import_files(other, [tmp_path / name])
+        return other.versions.get()
+
+    return round_trip
+
+
+@LAYOUTS
+@pytest.mark.parametrize("name", ["folder", "archive.zip"])
+def test_an_export_imports_back_to_the_same_hash(project, add_pair, imported_back, format, name):
+    awkward = ' "Café" 🙂\u2028\r\n\t<b>N/A</b> '
+    add_pair("007", "1e3", references={"a": [awkward, "same", "same"], "b": [""], "common": ["1"]})
+    add_pair("x|y", "007", references={"a": [""], "b": [""], "common": [""]})
+    add_pair("é", "Z")
+    Document.objects.filter(key="007-0").update(text=awkward)
+    project.entities.filter(key="Z").update(name="", region="")
+    version = versions.freeze(project).version
+    assert version.sizes["dev"] == 0
+    copy = imported_back(format, name)
+    assert (copy.digest, copy.imported) == (version.digest, 3)
+
+
+@LAYOUTS
+def test_cocotrip_is_ready_once_imported_and_comes_back_equal(
+    project, shared, imported_back, format
+):
+    import_files(project, [shared / "cocotrip" / f"{s}.json" for s in ("test", "train", "dev")])
+    version = project.versions.get()
+    assert version.sizes == {"train": 20, "dev": 10, "test": 18}
+    assert imported_back(format, "out.zip").digest == version.digest
 
 
 def answer(item, member, text):

@@ -1,0 +1,22 @@
+from contextlib import suppress
+from typing import Any
+
+from django.apps import AppConfig
+
+from annotation.signals import dataset_imported
+
+
+class BenchmarkConfig(AppConfig):
+    name = "benchmark"
+
+    def ready(self) -> None:
+        dataset_imported.connect(freeze_imported)
+
+
+def freeze_imported(project: Any, **_: Any) -> None:
+    """Make a finished dataset ready for models as soon as it is imported."""
+    from benchmark import versions  # Models cannot be imported while the apps load.
+
+    # Every pair may bridge two splits. The import still stands, and a freeze by page says why.
+    with suppress(versions.NothingFinished):
+        versions.freeze(project)
