@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -70,6 +71,11 @@ def go_back(request: HttpRequest, member: Member) -> HttpResponseBase:
     origin = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(origin, {request.get_host()})
     return redirect(origin if is_ours else member.project.get_absolute_url())
+
+
+def shareable(request: HttpRequest, path: str) -> str:
+    """Return the address of a path as people on other machines must use it."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 def membership_context(request: HttpRequest) -> dict[str, Any]:

@@ -1,10 +1,12 @@
 """Making projects and adding people to them."""
 
 from dataclasses import asdict
+from itertools import chain, count
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.text import slugify
 
 from annotation.models import Member, Project, Role, Stage
 from annotation.workflows import WORKFLOWS
@@ -44,16 +46,15 @@ def lock(project: Project) -> None:
 
 @transaction.atomic
 def add_member(project: Project, *, user: User, role: str) -> Member:
-    """Add a user, or bring back a removed one. A present member keeps their role."""
     lock(project)
     pseudonym = f"member-{project.members.count() + 1:03}"
-    member, _ = project.members.get_or_create(
-        user=user, defaults={"role": role, "pseudonym": pseudonym}
-    )
-    if not member.is_active:
-        member.is_active, member.role = True, role
-        member.save()
-    return member
+    return project.members.create(user=user, role=role, pseudonym=pseudonym)
+
+
+def free_slug(name: str) -> str:
+    base = slugify(name)[:40].strip("-") or "project"
+    taken = set(Project.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+    return next(s for s in chain([base], (f"{base}-{n}" for n in count(2))) if s not in taken)
 
 
 def may_create(user: User) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Any
 
 import orjson
@@ -33,6 +34,13 @@ def lines(project: Project, item_ids: Collection[int] | None = None) -> Iterator
                 "responses": responses.get(pk, ()),
             }
             yield orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def blocks(project: Project) -> Iterator[bytes]:
+    """Yield the same lines many at a time, since a web server makes a system call for each."""
+    remaining = lines(project)
+    while block := b"".join(islice(remaining, 200)):
+        yield block
 
 
 def _raw(field: str) -> Cast:

@@ -1,15 +1,26 @@
 from django.urls import include, path
-from django.views.generic import TemplateView
 
-from annotation.views import aspects, imports, jobs
+from annotation.api import work as work_api
+from annotation.views import (
+    accounts,
+    aspects,
+    imports,
+    jobs,
+    pairs,
+    people,
+    project_settings,
+    projects,
+    review,
+    work,
+)
 
-soon = TemplateView.as_view(template_name="base.html")
-project_pages = [*imports.urlpatterns, *aspects.urlpatterns, *jobs.urlpatterns]
-project_pages += [path(f"{n}/", soon, name=n) for n in ["pairs", "people", "review", "work", "project_settings"]]
+areas = [work, imports, pairs, aspects, people, review, jobs, project_settings]
 
 urlpatterns = [
-    *[path(f"{n}/", soon, name=n) for n in ["sign_in", "sign_out", "password", "projects"]],
-    path("link/<token>/", soon, name="sign_in_link"),
-    path("projects/<slug:slug>/", soon, name="project"),
-    path("projects/<slug:slug>/", include(project_pages)),
+    path("api/projects/<slug:slug>/stages/<slug:stage>/", include(work_api)),
+    path("", projects.index, name="projects"),
+    path("new/", projects.new, name="project_new"),
+    path("projects/<slug:slug>/", projects.overview, name="project"),
+    *(path("projects/<slug:slug>/", include(area)) for area in areas),
+    *accounts.urlpatterns,
 ]

@@ -26,7 +26,9 @@ def content_words(text: str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def key_words(own: Sequence[str], other: Sequence[str], *, shared: bool, limit: int = 8) -> list[str]:
+def key_words(
+    own: Sequence[str], other: Sequence[str], *, shared: bool, limit: int = 8
+) -> list[str]:
     """Return the most used words of `own`: first those also in `other`, or first those not."""
     counts = Counter(word for sentence in own for word in content_words(sentence))
     elsewhere = {word for sentence in other for word in content_words(sentence)}

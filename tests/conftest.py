@@ -18,7 +18,8 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 pytest_plugins = [
-    f"tests.fixtures.{path.stem}" for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
+    f"tests.fixtures.{path.stem}"
+    for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
 ]
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"

@@ -27,6 +27,12 @@ def drafts(project: Project) -> QuerySet[Item]:
     return project.items.filter(state=Item.State.DRAFT)
 
 
+@transaction.atomic
+def discard_drafts(project: Project) -> None:
+    projects.lock(project)
+    drafts(project).delete()
+
+
 def ungrouped(project: Project) -> QuerySet[Sentence]:
     return Sentence.objects.filter(side__item__in=drafts(project), aspect=None)
 

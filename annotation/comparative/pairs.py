@@ -82,6 +82,9 @@ def propose(project: Project, *, count: int, same_region: bool = True, **rules: 
 
 def find_entity(project: Project, name: str) -> Entity:
     """Find an entity by its id, or else by its name."""
+    name = name.replace("\0", "").strip()
+    if not name:
+        raise InputError("A pair needs two entities.")
     if entity := project.entities.filter(key=name).first():
         return entity
     match list(project.entities.filter(name__iexact=name)[:5]):
@@ -149,7 +152,7 @@ def upload(project: Project, name: str, stream: BinaryIO, rules: Rules) -> tuple
     added = known = 0
     for place, row in read_columns(name, stream, PAIR_COLUMNS):
         try:
-            a, b = (find_entity(project, row[side].strip()) for side in "ab")
+            a, b = (find_entity(project, row[side]) for side in "ab")
             if exists(project, a, b):
                 known += 1
                 continue

@@ -35,6 +35,14 @@ def history(member: Member, stage: Stage) -> QuerySet[Assignment]:
     return Assignment.objects.filter(member=member, stage=stage).select_related("task")
 
 
+def previous(member: Member, stage: Stage, task_id: int | None) -> Assignment | None:
+    """Return what the member was handed before a task, or else their last."""
+    earlier = history(member, stage).order_by("pk")
+    if task_id is not None:
+        earlier = earlier.filter(pk__lt=earlier.get(task=task_id).pk)
+    return earlier.last()
+
+
 def latest_response(assignment: Assignment) -> Response | None:
     return assignment.responses.get(revision=assignment.revision) if assignment.revision else None
 

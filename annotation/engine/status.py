@@ -62,7 +62,10 @@ def needing_review(project: Project) -> dict[str, QuerySet[Task]]:
 
 def unfinished(project: Project) -> dict[int, str]:
     """Return the items that a dataset must leave out, by id, each with its reason."""
-    states = {Item.State.DRAFT.value: "Not started", Item.State.WITHDRAWN.value: "Removed by a lead"}
+    states = {
+        Item.State.DRAFT.value: "Not started",
+        Item.State.WITHDRAWN.value: "Removed by a lead",
+    }
     idle = project.items.filter(state__in=states).values_list("pk", "state")
     reasons = {pk: states[state] for pk, state in idle}
     tasks = tasks_in_play(project)

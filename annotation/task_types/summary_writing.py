@@ -51,7 +51,9 @@ class SummaryWriting(TaskType):
     def clean(self, payload: Json, answer: Json) -> Json:
         texts, marks = answer.get("texts"), answer.get("marks", {})
         if not isinstance(texts, dict) or not isinstance(marks, dict):
-            raise InputError('An answer needs "texts" by box key, and may have "marks" by sentence.')
+            raise InputError(
+                'An answer needs "texts" by box key, and may have "marks" by sentence.'
+            )
         boxes = _boxes(payload)
         if unknown := texts.keys() - {box["key"] for box in boxes}:
             raise InputError(f"This task has no box with the key {min(unknown)!r}.")

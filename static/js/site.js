@@ -1,5 +1,7 @@
 // Behaviour that any page can ask for with an attribute, since pages hold no inline script.
 
+import "./keys.js";
+
 // <form data-confirm="Question?"> or the same on its button.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
@@ -17,13 +19,14 @@ document.addEventListener("click", async ({ target }) => {
   if (!button) return;
   const field = document.getElementById(button.dataset.copy);
   field.select();
-  await navigator.clipboard.writeText(field.value);
-  button.textContent = "Copied";
+  // The clipboard is closed to pages on plain HTTP, where the selection is the next best thing.
+  await navigator.clipboard?.writeText(field.value);
+  button.textContent = navigator.clipboard ? "Copied" : "Now press Ctrl+C";
 });
 
-// <a data-key="j"> or <button data-key="j"> is clicked by that key.
+// <input data-enter="button-id"> sends its form by that button and not by the first.
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input, textarea, select")) return;
-  document.querySelector(`[data-key="${CSS.escape(event.key)}"]`)?.click();
+  if (event.key !== "Enter" || !event.target.dataset.enter) return;
+  event.preventDefault();
+  document.getElementById(event.target.dataset.enter).click();
 });

@@ -1,0 +1,29 @@
+"""What the work endpoints send back."""
+
+from dataclasses import asdict
+
+from django.template.loader import render_to_string
+
+from annotation.engine import outlook, responding
+from annotation.models import Assignment, Desk, Stage
+from annotation.task_types.base import Json
+
+
+def task(assignment: Assignment, stage: Stage) -> Json:
+    """Describe a task with this member's own work on it, and nobody else's."""
+    payload = assignment.task.payload
+    return {
+        "id": assignment.task_id,
+        "payload": payload,
+        "html": render_to_string(f"tasks/{stage.task_type}.html", payload),
+        "state": assignment.state,
+        "revision": assignment.revision,
+        "answer": responding.working_answer(assignment),
+    }
+
+
+def following(desk: Desk, assignment: Assignment | None) -> Json:
+    if assignment:
+        return {"done": desk.done, "task": task(assignment, desk.stage), "idle": None}
+    idle = outlook.why_idle(desk.member, desk.stage)
+    return {"done": desk.done, "task": None, "idle": asdict(idle)}

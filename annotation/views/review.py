@@ -1,0 +1,92 @@
+"""Where a lead reads responses and settles ties, flags, skips and stale work."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.http import content_disposition_header
+
+from annotation import access, raw_labels, task_types
+from annotation.engine import advancing, status, steering
+from annotation.models import Member, Task
+from modeling.errors import InputError
+
+SHOWN = 25
+QUEUES = {
+    "tied": ("Ties", "The votes are even, so you decide."),
+    "stale": ("Stale", "An earlier result changed after work on these began."),
+    "flagged": ("Flags", "An annotator reported a problem."),
+    "skipped": ("Skipped", "These are unfinished, and somebody passed them over."),
+}
+ACTIONS = {
+    "finish": (steering.finish_early, "The task is closed with the responses that it has."),
+    "keep": (steering.keep_stale, "The work is kept as it is."),
+    "redo": (steering.redo_stale, "A new task replaces this one."),
+    "offer": (steering.offer_again, "Those who skipped the task can be handed it again."),
+    "clear_flags": (steering.clear_flags, "The flags are cleared."),
+}
+
+
+@access.project_page(access.LEADS)
+def index(request: HttpRequest, member: Member) -> HttpResponse:
+    queues = [
+        (*QUEUES[kind], count, tasks.select_related("stage", "item").order_by("pk")[:SHOWN])
+        for kind, tasks in status.needing_review(member.project).items()
+        if (count := tasks.count())
+    ]
+    return render(request, "review/index.html", {"queues": queues})
+
+
+def _act(request: HttpRequest, task: Task) -> str:
+    action = request.POST.get("action", "")
+    if action == "decide":
+        steering.decide(task, request.POST.dict())
+        return "The tie is settled."
+    if action not in ACTIONS:
+        raise InputError(f"There is no action {action!r}.")
+    perform, outcome = ACTIONS[action]
+    perform(task)
+    return outcome
+
+
+@access.project_page(access.LEADS)
+def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    tasks = Task.objects.select_related("stage", "item")
+    task = get_object_or_404(tasks, stage__project=member.project, pk=pk)
+    if request.method == "POST":
+        messages.success(request, _act(request, task))
+        queues = status.needing_review(member.project).values()
+        if any(queue.filter(pk=pk).exists() for queue in queues):
+            return redirect(request.path)
+        return redirect("review", member.project.slug)
+    kind = task_types.of(task.stage)
+    responses = list(advancing.newest_responses(task).select_related("assignment__member__user"))
+    ties = advancing.resolution(task).ties if task.state == Task.State.TIED else {}
+    questions = kind.questions(task.payload, [response.data for response in responses])
+    assignments = list(task.assignments.select_related("member__user").order_by("pk"))
+    context = {
+        "task": task,
+        "responses": responses,
+        "rows": [(q, ties.get(q.key), (task.decision or {}).get(q.key)) for q in questions],
+        "context": kind.context(task.payload),
+        "flags": [assignment for assignment in assignments if assignment.flag],
+        "skips": [assignment for assignment in assignments if assignment.state == "skipped"],
+    }
+    return render(request, "review/detail.html", context)
+
+
+@access.project_page(access.LEADS)
+def responses(request: HttpRequest, member: Member) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{member.project.slug}-responses.jsonl")
+    return StreamingHttpResponse(
+        raw_labels.blocks(member.project),
+        content_type="application/jsonl",
+        headers={"Content-Disposition": disposition},
+    )
+
+
+urlpatterns = [
+    path("review/", index, name="review"),
+    path("review/<int:pk>/", detail, name="review_task"),
+    path("responses.jsonl", responses, name="responses"),
+]
