@@ -1,5 +1,6 @@
 """The Job row is the truth. A broker's message only says "look at this row"."""
 
+import math
 from datetime import timedelta
 
 from django.db import models
@@ -69,11 +70,14 @@ class Job(models.Model):
         return self.is_active and not Worker.is_present(self.queue)
 
     @property
-    def duration(self) -> timedelta | None:
+    def duration(self) -> str:
         if self.started_at is None:
-            return None
+            return ""
         elapsed = (self.finished_at or timezone.now()) - self.started_at
-        return timedelta(seconds=round(elapsed.total_seconds()))
+        minutes, seconds = divmod(math.ceil(elapsed.total_seconds()), 60)
+        if minutes >= 60:
+            return f"{minutes // 60} h {minutes % 60} min"
+        return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
 
     def this_attempt(self) -> models.QuerySet["Job"]:
         """Select this row only while the attempt that was loaded is still the one running."""

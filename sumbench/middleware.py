@@ -1,6 +1,9 @@
 from collections.abc import Callable
+from typing import Any
 
+from django.contrib.auth import middleware as auth
 from django.http import HttpRequest, HttpResponse
+from django_htmx.http import HttpResponseClientRefresh
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -20,3 +23,11 @@ def page_policy(get_response: View) -> View:
         return response
 
     return respond
+
+
+class LoginRequiredMiddleware(auth.LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
+        if "HX-Request" in request.headers:
+            # htmx would follow the redirect and put the sign-in page inside the page that polls.
+            return HttpResponseClientRefresh()
+        return super().handle_no_permission(request, view_func)

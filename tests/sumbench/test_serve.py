@@ -34,6 +34,12 @@ def workers(site):
     return eventually(live)
 
 
+def listener(site):
+    sockets = psutil.Process(site.server.process.pid).net_connections()
+    [address] = [each.laddr for each in sockets if each.status == "LISTEN"]
+    return address
+
+
 @pytest.fixture(scope="module")
 def idle_site():
     with running_site("--no-workers") as site:
@@ -43,7 +49,6 @@ def idle_site():
 def test_the_printed_link_signs_in_once(site, new_page, console_errors):
     first, second = new_page(), new_page()
     first.goto(site.link)
-    first.get_by_role("main").get_by_role("button").click()
     first.get_by_role("button", name="Sign out").wait_for()
     assert console_errors == []
 
@@ -52,8 +57,7 @@ def test_the_printed_link_signs_in_once(site, new_page, console_errors):
 
 
 def test_it_listens_on_loopback_alone(idle_site):
-    sockets = psutil.Process(idle_site.server.process.pid).net_connections()
-    assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
+    assert listener(idle_site).ip == "127.0.0.1"
 
 
 def test_a_busy_port_gets_one_message(idle_site, tmp_path):
@@ -96,9 +100,8 @@ def test_a_public_https_address_sets_links_hosts_and_cookies():
     public = "https://sumbench.test"
     with running_site("--no-workers", SUMBENCH_URL=public) as site:
         assert site.link.startswith(f"{public}/")
-        [listener] = psutil.Process(site.server.process.pid).net_connections()[:1]
-        proxy = Client(f"http://127.0.0.1:{listener.laddr.port}")
-        page = proxy.call("GET", site.link.removeprefix(public), headers={"Host": "sumbench.test"})
+        proxy = Client(f"http://127.0.0.1:{listener(site).port}")
+        page = proxy.call("GET", "/", headers={"Host": "sumbench.test"})
     assert "Secure" in page.headers["Set-Cookie"]
 
 
@@ -129,3 +132,26 @@ def test_a_dead_worker_is_replaced(site):
     pids = workers(site)
     assert survivor in pids
     assert {Path(psutil.Process(pid).cwd()) for pid in pids} == {site.data.resolve()}
+
+
+def visit_every_kind_of_page(client):
+    """Follow links from the front page, taking one of the addresses that differ only by numbers."""
+    waiting, seen = ["/"], set()
+    while waiting:
+        path = waiting.pop()
+        if (kind := re.sub(r"\d+", "N", path)) not in seen:
+            seen.add(kind)
+            waiting += re.findall(r'<a [^>]*href="(/[^"?#]*)', client.call("GET", path).text)
+    return seen
+
+
+def test_the_web_process_stays_small_and_never_loads_torch():
+    with running_site("--demo", HF_HUB_OFFLINE="1") as site:
+        client = site.sign_in()
+        assert len(visit_every_kind_of_page(client)) > 10
+        client.call("POST", "/projects/demo/datasets/freeze/")
+        eventually(lambda: query(site, "SELECT * FROM jobs_job WHERE state = 'succeeded'"))
+
+        libraries = psutil.Process(site.server.process.pid).memory_maps()
+        assert [each.path for each in libraries if "/torch/" in each.path] == []
+        assert site.server.memory_mib(with_children=False) < 120

@@ -24,3 +24,8 @@ def test_a_bug_shows_no_details(client, db, monkeypatch):
     response = client.get("/healthz")
     assert response.status_code == 500
     assert "Something went wrong" in response.text and "NoneType" not in response.text
+
+
+def test_a_page_that_polls_after_signing_out_is_reloaded(client):
+    response = client.get(reverse("jobs", args=["hotels"]), headers={"HX-Request": "true"})
+    assert (response.headers["HX-Refresh"], response.text) == ("true", "")
