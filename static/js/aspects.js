@@ -16,7 +16,7 @@ function focusAt(index) {
 function moveTo(button) {
   if (!button || form.matches(".htmx-request")) return;
   if (!boxes().some((box) => box.checked) && position() >= 0) document.activeElement.checked = true;
-  form.requestSubmit(button);
+  button.click();
 }
 
 function onKey(event) {
