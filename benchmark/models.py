@@ -1,6 +1,6 @@
 """Dataset versions and the runs made on them."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.urls import reverse
@@ -8,7 +8,9 @@ from django.urls import reverse
 from annotation.models import Member, Project
 from jobs.models import Job
 from modeling.exports.release import LICENCES
-from modeling.summarizers import SYSTEMS
+
+if TYPE_CHECKING:
+    from modeling.summarizers.base import Summarizer
 
 
 class Version(models.Model):
@@ -110,13 +112,20 @@ class Run(models.Model):
         return f"{self.title}, run {self.pk}"
 
     @property
+    def summarizer(self) -> "type[Summarizer] | None":
+        """None once the system is uninstalled. Its outputs can still be read."""
+        from modeling.summarizers import SYSTEMS  # Here, to spare every command pydantic's import.
+
+        return SYSTEMS.get(self.system)
+
+    @property
     def title(self) -> str:
-        return SYSTEMS[self.system].title if self.system in SYSTEMS else self.system
+        return self.summarizer.title if self.summarizer else self.system
 
     @property
     def described_settings(self) -> list[tuple[str, Any]]:
         values = self.fitted_settings or self.settings
-        options = SYSTEMS[self.system].settings_type.options() if self.system in SYSTEMS else []
+        options = self.summarizer.settings_type.options() if self.summarizer else []
         return [(o.title, values[o.name]) for o in options if values.get(o.name) is not None]
 
 
