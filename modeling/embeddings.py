@@ -1,6 +1,6 @@
 """Sentence embeddings. Importing this module does not import torch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -28,15 +28,21 @@ def encode(
     encoder: "SentenceTransformer", texts: Sequence[str], progress: Progress = silent
 ) -> np.ndarray:
     vectors = np.empty((len(texts), encoder.get_embedding_dimension()), dtype=np.float32)
-    # Texts of like length go together, so that little of a batch is padding.
-    order = sorted(range(len(texts)), key=lambda i: len(texts[i]))
+    for rows, batch in encode_in_batches(encoder, texts, progress):
+        vectors[rows] = batch
+    return vectors
+
+
+def encode_in_batches(
+    encoder: "SentenceTransformer", texts: Sequence[str], progress: Progress = silent
+) -> Iterator[tuple[list[int], np.ndarray]]:
+    """Yield positions and their vectors. Like lengths go together, to spare padding."""
+    order = sorted(range(len(texts)), key=lambda row: len(texts[row]))
     for start in range(0, len(texts), _TEXTS_A_REPORT):
         rows = order[start : start + _TEXTS_A_REPORT]
-        vectors[rows] = encoder.encode(
-            [texts[row] for row in rows], normalize_embeddings=True, show_progress_bar=False
-        )
+        batch = [texts[row] for row in rows]
+        yield rows, encoder.encode(batch, normalize_embeddings=True, show_progress_bar=False)
         progress(start + len(rows), len(texts), "Reading sentences")
-    return vectors
 
 
 @lru_cache(maxsize=2)

@@ -3,12 +3,15 @@
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 
 from annotation.aspects import browsing
-from annotation.models import Project
+from annotation.models import Aspect, Item, Project
 from modeling.aspects.definitions import NAME_LENGTH, Definition, example_lines
+from modeling.formats.limits import in_units
 
 SENTENCES_A_PAGE = 50
+LARGEST_UPLOAD = 50 * 2**20  # it is read by the web process
 ENCODERS = [
     ("", "English (90 MB download)"),
     (
@@ -23,10 +26,12 @@ class FilterForm(forms.Form):
         label="Search",
         required=False,
         max_length=200,
-        widget=forms.SearchInput({"placeholder": "Words in the sentence"}),
+        widget=forms.SearchInput({"placeholder": "Words"}),
     )
-    aspect = forms.ModelChoiceField(None, required=False, empty_label="All aspects")
-    pair = forms.ModelChoiceField(None, required=False, empty_label="All pairs")
+    aspect = forms.ModelChoiceField(
+        Aspect.objects.none(), required=False, empty_label="All aspects"
+    )
+    pair = forms.ModelChoiceField(Item.objects.none(), required=False, empty_label="All pairs")
     view = forms.ChoiceField(
         label="Show",
         required=False,
@@ -95,6 +100,12 @@ class UploadForm(forms.Form):
         label="A table with the columns “sentence” and “aspect”",
         help_text="CSV, TSV, xlsx, JSON, JSON Lines or Parquet.",
     )
+
+    def clean_file(self) -> UploadedFile:
+        sent = self.cleaned_data["file"]
+        if sent.size > LARGEST_UPLOAD:
+            raise forms.ValidationError(f"{sent.name} is larger than {in_units(LARGEST_UPLOAD)}.")
+        return sent
 
 
 class RetrainForm(forms.Form):

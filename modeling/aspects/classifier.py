@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from modeling.aspects.head import Head
-from modeling.embeddings import encode, load_encoder, shared_encoder
+from modeling.embeddings import encode_in_batches, load_encoder, shared_encoder
 from modeling.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -31,10 +31,9 @@ class Classifier:
 
     def classify(self, texts: Sequence[str], progress: Progress = silent) -> list[Choice]:
         distinct = list(dict.fromkeys(texts))
-        if not distinct:
-            return []
-        choices = self.choose(encode(self._encoder, distinct, progress))
-        chosen = dict(zip(distinct, choices, strict=True))
+        chosen: dict[str, Choice] = {}
+        for rows, vectors in encode_in_batches(self._encoder, distinct, progress):
+            chosen.update(zip((distinct[row] for row in rows), self.choose(vectors), strict=True))
         return [chosen[text] for text in texts]
 
     def choose(self, vectors: np.ndarray) -> list[Choice]:

@@ -53,7 +53,7 @@ def train(
     all_rows = [*rows, *_label_rows(held_out, names)]
     texts = [row.text for row in all_rows]
     vectors = embed(texts, model=model, progress=progress)
-    tuned_weights = {}
+    tuned_weights: dict[str, np.ndarray] = {}
     if len(taught) + len(held_out) >= LABELS_TO_FINE_TUNE and len(names) > 1:
         tuned_weights, vectors = _fine_tune(model, rows, texts, vectors, seed, progress)
     head = _fit(rows, vectors)

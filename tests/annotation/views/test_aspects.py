@@ -1,4 +1,5 @@
 import io
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -135,6 +136,8 @@ def test_uploading_and_removing_labels(client, project):
         return client.post(url("aspect_labels"), sent, follow=True).text
 
     assert "line 4: there is no aspect “fit”" in upload(LABELS + b"snug,fit\n")
+    with patch("annotation.aspects.forms.LARGEST_UPLOAD", 10):
+        assert "is larger than" in upload(LABELS)
     assert "1 skipped" in upload(LABELS)
     assert "adds nothing" in upload(LABELS)
     file = project.label_files.get()
@@ -147,7 +150,7 @@ def test_retraining_reports_held_out_accuracy(client, project, run_jobs, tiny_en
     monkeypatch.setattr("annotation.aspects.classifiers.DEFAULT_ENCODER", tiny_encoder)
     rows = "".join(f"volt {n},battery\npixel {n},screen\n" for n in range(50))
     labels.upload(project, "a.csv", io.BytesIO(f"sentence,aspect\n{rows}".encode()))
-    assert "Retrain to apply" in client.get(url("aspect_labels")).text
+    assert "Has changes to learn" in client.get(url("aspect_labels")).text
 
     client.post(url("aspect_retrain"), {"encoder": "/any/folder"})
     assert (run_jobs(), training_of(project).encoder) == ([], tiny_encoder)
@@ -155,4 +158,4 @@ def test_retraining_reports_held_out_accuracy(client, project, run_jobs, tiny_en
     client.post(url("aspect_retrain"))
     assert [job.state for job in run_jobs()] == ["succeeded"]
     page = client.get(url("aspect_labels")).text
-    assert "Right on 20 held-out labels" in page and "Retrain to apply" not in page
+    assert "Right on 20 held-out labels" in page and "Has changes to learn" not in page
