@@ -64,7 +64,11 @@ export class Sentences {
     if (!this.rows.includes(this.current)) return;
     this.current.querySelectorAll("input")[index].checked = true;
     this.desk.changed();
-    this.move(1);
+    // Grouping reorders the list, so the next open sentence may lie further down or above.
+    const rows = this.rows;
+    const at = rows.indexOf(this.current);
+    const open = [...rows.slice(at), ...rows.slice(0, at)].find((row) => !Sentences.choice(row));
+    this.focus(open ?? rows[at + 1]);
   }
 
   toggle(word) {
