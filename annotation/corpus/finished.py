@@ -48,7 +48,7 @@ class _Batch:
         prefetch_related_objects(list(self.items.values()), "sides")
         self.new_items: list[Item] = []
         self.new_sides: list[Side] = []
-        self.duplicates: list[tuple[str, str]] = []
+        self.duplicates: list[tuple[str, str, None]] = []
 
     def add(self, finished: Finished, missing: MissingReviews) -> None:
         example = finished.example
@@ -56,7 +56,7 @@ class _Batch:
             raise _clash(finished, "the other way round")
         if item := self.items.get(example.id):
             self._check_same(item, finished)
-            self.duplicates.append((finished.place, DUPLICATE))
+            self.duplicates.append((finished.place, DUPLICATE, None))
         elif finished.has_text or not missing.add(finished, self.by_key):
             self._add_item(finished)
         self._set_splits(finished)

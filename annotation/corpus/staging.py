@@ -54,7 +54,7 @@ class Staged:
 
     def __init__(self, documents: Spool, skipped: Spool) -> None:
         self.documents = documents  # (place, entity key, digest, key, text, words, spans)
-        self.skipped = skipped  # (place, reason)
+        self.skipped = skipped  # (place, reason, review as JSON or None)
         self.subjects: dict[str, Subject] = {}
         self.finished: list[Finished] = []  # each passage's text is replaced by its digest
         self.notes: list[str] = []
@@ -68,7 +68,9 @@ class Staged:
             key = record.id or id_from_text(record.text)
             self._add_document(record.place, record.subject.id, key, record.text)
         elif isinstance(record, Skipped):
-            self.skipped.add(*record)
+            kept = record.review
+            review = kept and orjson.dumps([kept.subject.id, kept.id, kept.text]).decode()
+            self.skipped.add(record.place, record.reason, review)
         elif isinstance(record, Note):
             self._add_note(record.text)
         elif record.has_text:
@@ -125,7 +127,7 @@ class Staged:
     def _why_empty(self) -> str:
         if not self.skipped:
             return " ".join(self.notes[:3]) or "No file with a row in it was found."
-        place, reason = next(self.skipped.batches())[0]
+        place, reason, _ = next(self.skipped.batches())[0]
         return f"Every row was skipped ({len(self.skipped):,}), the first at {place}. {reason}."
 
 

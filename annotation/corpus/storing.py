@@ -8,7 +8,7 @@ from django.db.models import Max
 from annotation.corpus import bulk
 from annotation.corpus.staging import BATCH_ROWS, Staged
 from annotation.models import Document, Entity, Import, Project, Region, SkippedRow
-from modeling.formats.records import Subject
+from modeling.formats.records import Review, Subject
 from modeling.formats.tripadvisor import name_regions
 
 DUPLICATE = "The same review has already been imported"
@@ -24,6 +24,7 @@ def store_reviews(record: Import, staged: Staged) -> None:
     """Add the entities and documents that the project lacks, and count them on `record`."""
     for batch in staged.skipped.batches():
         skip(record, batch)
+    _restore_named_junk(record, staged)
     entity_ids: dict[str, int] = {}
     for subjects in in_batches(_with_region_names(record.project, list(staged.subjects.values()))):
         entity_ids |= _store_entities(record, subjects)
@@ -35,13 +36,30 @@ def store_reviews(record: Import, staged: Staged) -> None:
         record.documents += len(added)
         if len(added) < len(rows):
             places = _not_added([row[0] for row in batch], [row[:2] for row in rows], set(added))
-            skip(record, [(place, DUPLICATE) for place in places if place])
+            skip(record, [(place, DUPLICATE, None) for place in places if place])
     record.last_document = _last_document_id()
 
 
-def skip(record: Import, rows: Sequence[tuple[str, ...]]) -> None:
-    bulk.insert(SkippedRow, "source_id, place, reason", [(record.pk, *row) for row in rows])
+def skip(record: Import, rows: Sequence[tuple[str | None, ...]]) -> None:
+    columns = "source_id, place, reason, review"
+    bulk.insert(SkippedRow, columns, [(record.pk, *row) for row in rows])
     record.skipped += len(rows)
+
+
+def _restore_named_junk(record: Import, staged: Staged) -> None:
+    """Stage the skipped reviews, of this import or an earlier one, that a dataset names by id."""
+    sources = [s for f in staged.finished if not f.has_text for s in f.example.sources]
+    named = {(source.id, passage.id) for source in sources for passage in source.passages}
+    if not named:
+        return
+    junk = SkippedRow.objects.filter(source__project=record.project, review__isnull=False)
+    restored = []
+    for pk, (entity, key, text) in junk.values_list("pk", "review").iterator():
+        if (entity, key) in named:
+            staged.add(Review("", Subject(entity), key, text))
+            restored.append(pk)
+    for ids in in_batches(restored):
+        record.skipped -= bulk.delete(record.skipped_rows.filter(pk__in=ids))
 
 
 def _last_document_id() -> int:

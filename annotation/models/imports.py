@@ -44,6 +44,8 @@ class SkippedRow(models.Model):
     source = models.ForeignKey(Import, models.CASCADE, related_name="skipped_rows")
     place = models.TextField()
     reason = models.TextField()
+    # [entity key, review key, text] of a junk review, which a finished dataset may yet name.
+    review = models.JSONField(null=True)
 
     class Meta:
         ordering = ["pk"]

@@ -130,8 +130,7 @@ class _Unpacker:
 
     def _check_room(self, archive: File, coming: int = 0) -> None:
         if self.bytes + coming > limits.MAX_UNPACKED_BYTES:
-            most = limits.in_units(limits.MAX_UNPACKED_BYTES)
-            raise InputError(f"{archive.name} unpacks to more than {most}. Import it in parts.")
+            raise limits.too_much(archive.name)
         if self.files > limits.MAX_FILES:
             raise InputError(f"{archive.name} holds more than {limits.MAX_FILES:,} files.")
 

@@ -10,7 +10,7 @@ from modeling.formats.corpus import contents
 from modeling.formats.files import open_paths
 from modeling.formats.grids import Table
 from modeling.formats.names import listed
-from modeling.formats.records import Finished, Note, Review
+from modeling.formats.records import Finished, Note, Record, Review, Skipped
 
 
 def read_examples(paths: Sequence[Path]) -> list[Example]:
@@ -25,14 +25,20 @@ def read_examples(paths: Sequence[Path]) -> list[Example]:
             for record in content[1]:
                 if isinstance(record, Finished):
                     found.append(record)
-                elif isinstance(record, Review):
-                    reviews.setdefault((record.subject.id, record.id), record)
+                elif review := _review_in(record):
+                    reviews.setdefault((review.subject.id, review.id), review)
     if not found:
         raise InputError(
             f"{listed([str(path) for path in paths])}: there is no finished dataset here, "
             f"such as CoCoTrip's dev.json or an export.{''.join(tables[:1])}"
         )
     return _joined(each_once(found), reviews)
+
+
+def _review_in(record: Record) -> Review | None:
+    if isinstance(record, Skipped):
+        return record.review
+    return record if isinstance(record, Review) else None
 
 
 def each_once(found: Iterable[Finished]) -> list[Finished]:

@@ -1,5 +1,7 @@
 """How much input is read. Each limit lies above what real corpora need."""
 
+from modeling.errors import InputError
+
 MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_ARCHIVE_DEPTH = 4
 MAX_FILES = 200_000
@@ -16,3 +18,8 @@ MAX_ROWS = 3_000_000
 
 def in_units(size: int) -> str:
     return f"{size / 2**30:g} GiB" if size >= 2**30 else f"{size / 2**20:g} MiB"
+
+
+def too_much(name: str) -> InputError:
+    most = in_units(MAX_UNPACKED_BYTES)
+    return InputError(f"{name} unpacks to more than {most}. Import it in parts.")

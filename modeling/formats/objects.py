@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from modeling.errors import InputError
@@ -112,10 +112,14 @@ def _parquet_rows(file: File) -> Iterator[Placed]:
         parquet = pq.ParquetFile(file.stream, buffer_size=2**20, pre_buffer=False)
         groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
         if sum(group.total_byte_size for group in groups) > limits.MAX_UNPACKED_BYTES:
-            most = limits.in_units(limits.MAX_UNPACKED_BYTES)
-            raise InputError(f"{file.name} unpacks to more than {most}. Import it in parts.")
-        batches = parquet.iter_batches(batch_size=500, use_threads=False)
-        for number, row in enumerate(chain.from_iterable(b.to_pylist() for b in batches), 1):
-            yield f"{file.name}, row {number}", row
+            raise limits.too_much(file.name)
+        # Few rows at a time: a long text that is stored once can stand in every row.
+        numbers, size = count(1), 0
+        for batch in parquet.iter_batches(batch_size=32, use_threads=False):
+            size += batch.nbytes
+            if size > limits.MAX_UNPACKED_BYTES:
+                raise limits.too_much(file.name)
+            for row in batch.to_pylist():
+                yield f"{file.name}, row {next(numbers)}", row
     except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{file.name} cannot be read as Parquet: {error}") from None

@@ -27,6 +27,8 @@ class Skipped(NamedTuple):
 
     place: str
     reason: str
+    # Unfit to annotate, but kept in case a finished dataset names it, as CoCoTrip does.
+    review: Review | None = None
 
 
 class Note(NamedTuple):

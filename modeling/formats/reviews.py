@@ -9,7 +9,7 @@ from operator import itemgetter
 from modeling.formats import limits
 from modeling.formats.columns import ColumnMap
 from modeling.formats.grids import Row
-from modeling.formats.names import storable
+from modeling.formats.names import plain, storable
 from modeling.formats.records import Review, Skipped, Subject
 
 NO_TEXT = "It has no text"
@@ -51,11 +51,14 @@ def read(columns: list[str], rows: Iterable[Row], mapping: ColumnMap) -> Iterato
         if cells == columns:  # files that were joined end to end
             yield Skipped(place, REPEATED_HEADER)
             continue
-        parts = [storable(cells[index]).strip() for index in at["text"]]
-        text = "\n\n".join([p for p in parts if len(p) > 11 or p.lower() not in _NOT_TEXT])
-        # A row has the same text whichever system ended its lines.
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = "\n\n".join(filter(None, [_text(cells[index]) for index in at["text"]]))
         yield review_or_skip(place, subject_of(cells), _joined(cells, at["id"]), text)
+
+
+def _text(cell: str) -> str:
+    """Return the same text whichever system or editor saved the cell."""
+    text = unicodedata.normalize("NFC", storable(cell)).replace("\N{NO-BREAK SPACE}", " ").strip()
+    return "" if text.lower() in _NOT_TEXT else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _joined(cells: Sequence[str] | dict[int, str], indexes: Sequence[int]) -> str:
@@ -78,9 +81,7 @@ def _subject_reader(at: dict[str, list[int]]) -> Callable[[list[str]], Subject]:
         if is_named:
             key = keys.setdefault(key.casefold(), key)
         region = _joined(cells, at["region"])
-        return Subject(
-            key, _joined(cells, at["name"]), regions.setdefault(region.casefold(), region)
-        )
+        return Subject(key, _joined(cells, at["name"]), regions.setdefault(plain(region), region))
 
     values_of = itemgetter(*indexes)
     return lambda cells: subject(values_of(cells))

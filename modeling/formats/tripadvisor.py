@@ -50,9 +50,10 @@ def _review(place: str, hotel: Subject, fields: Any) -> Review | Skipped:
     text = fields.get("Content") if isinstance(fields, dict) else None
     if not isinstance(text, str):
         return review_or_skip(place, hotel, "", "")
-    if _JUNK.search(text):
-        return Skipped(place, JUNK)
-    return review_or_skip(place, hotel, label(as_text(fields.get("ReviewID"))), storable(text))
+    found = review_or_skip(place, hotel, label(as_text(fields.get("ReviewID"))), storable(text))
+    if isinstance(found, Review) and _JUNK.search(text):
+        return Skipped(place, JUNK, found)
+    return found
 
 
 def name_regions(subjects: Iterable[Subject], known: Mapping[str, str]) -> dict[str, str]:

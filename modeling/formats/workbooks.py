@@ -1,10 +1,17 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
-from collections.abc import Collection, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from itertools import chain
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from modeling.errors import InputError
 from modeling.formats import grids, limits
@@ -45,15 +52,31 @@ def _sheets(file: File, expected: Collection[str]) -> Iterator[Table]:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 name = f"{file.name}, sheet {about.name}"
-                cells = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-                yield grids.table_from_grid(name, _rows(name, cells), expected)
+                can_merge = file.path.suffix != ".ods"  # calamine reads no merged cells there
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=can_merge)
+                if sheet.start:
+                    yield grids.table_from_grid(name, _rows(name, sheet), expected)
     except CalamineError as error:
         raise InputError(f"{file.name} cannot be opened as a workbook: {error}.") from None
 
 
-def _rows(name: str, rows: Iterable[Iterable[object]]) -> Iterator[Row]:
-    for number, row in enumerate(rows, 1):
-        yield f"{name}, row {number}", [grids.as_text(cell) for cell in row]
+def _rows(name: str, sheet: CalamineSheet) -> Iterator[Row]:
+    """Yield a sheet's rows. A cell merged downwards, as a hotel beside its reviews, is in each."""
+    grids.check_width(name, sheet.width)
+    left = sheet.start[1] if sheet.start else 0
+    merges = defaultdict(list)
+    for (top, column), (bottom, right) in sheet.merged_cell_ranges or []:
+        if column == right and 0 <= column - left < sheet.width:
+            merges[top].append((column - left, bottom))
+    carried: dict[int, tuple[str, int]] = {}
+    for index, row in enumerate(sheet.iter_rows()):
+        cells = [grids.as_text(cell) for cell in row]
+        if any(cells):
+            for at, (text, bottom) in carried.items():
+                if index <= bottom:
+                    cells[at] = text
+        carried.update((at, (cells[at], bottom)) for at, bottom in merges.get(index, []))
+        yield f"{name}, row {index + 1}", cells
 
 
 def _unpacked_size(file: File) -> int:

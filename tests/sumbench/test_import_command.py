@@ -1,0 +1,61 @@
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from annotation.models import Document, Project
+from benchmark import versions
+from tests.modeling.formats.samples import as_json, pair, without
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def sumbench(*arguments):
+    out = io.StringIO()
+    call_command(*map(str, arguments), "--json", stdout=out)
+    return json.loads(out.getvalue())
+
+
+def bring(path, *options, project="new"):
+    return sumbench("import", path, "--project", project, "--workflow", "comparative", *options)
+
+
+def test_it_makes_the_project_and_reports_counts(tmp_path):
+    (tmp_path / "a.csv").write_text("wo,titel,was\nInn,Gut,Ruhig.\nInn,,\n")
+    report = bring(tmp_path / "a.csv", "--map=entity=wo", "--map=text=titel", "--map=text=was")
+    assert (report["entities"], report["documents"], report["skipped"]) == (1, 1, 1)
+    assert report["skipped_rows"] == [{"place": "a.csv, line 3", "reason": "It has no text"}]
+    assert Document.objects.get().text == "Gut\n\nRuhig."
+    assert Project.objects.get().members.get().user.is_superuser
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (None, [], "No such file"),
+        (b"[{", [], "not valid JSON"),
+        (as_json([without(pair(), "_reviews")]), [], "Hotel A lacks"),
+        (as_json([pair()]), ["--map", "stars=5"], "write FIELD=COLUMN"),
+    ],
+)
+def test_a_failure_leaves_no_project(tmp_path, data, options, message):
+    if data:
+        (tmp_path / "a.json").write_bytes(data)
+    with pytest.raises(CommandError, match=message):
+        bring(tmp_path / "a.json", *options)
+    assert not Project.objects.exists()
+
+
+@pytest.mark.parametrize("format", ["cocotrip", "huggingface"])
+@pytest.mark.parametrize("out", ["folder", "packed.zip"])
+def test_an_export_imports_back_equal(tmp_path, format, out):
+    named = pair(entity_a_name="Inn 😀", entity_a_region="Bath", common_summary=[])
+    source = {"dev": [named], "train": [without(pair("007", "7"), "_uid")]}
+    (tmp_path / "a.json").write_bytes(as_json(source))
+    bring(tmp_path / "a.json", project="first")
+    sumbench("export", "first", "--format", format, "--out", tmp_path / out)
+    assert bring(tmp_path / out, project="second")["pairs"] == 2
+    first, second = (versions.find(project, None) for project in Project.objects.all())
+    assert first.digest == second.digest
+    assert bring(tmp_path / out, project="first")["documents"] == 0
