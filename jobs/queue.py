@@ -1,22 +1,16 @@
 """Starting, cancelling and retrying jobs."""
 
-import logging
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from jobs import registry
+from jobs import messages, registry
 from jobs.models import RETRYABLE, Job, State
 from modeling.errors import InputError
 
-TASK = "jobs.run"
 # What an earlier attempt left on the row, and a waiting job should not show.
 FRESH = {"done": 0, "total": None, "note": "", "error": "", "started_at": None, "finished_at": None}
-
-logger = logging.getLogger(__name__)
 
 
 def enqueue(
@@ -36,15 +30,7 @@ def enqueue(
 
 def send(job: Job) -> None:
     """Tell the workers about a job once its row is committed. Telling them twice is harmless."""
-
-    def publish() -> None:
-        try:
-            # Loaded on first use: most web processes and commands never need Celery.
-            import_string(settings.JOBS_CELERY_APP).send_task(TASK, [job.pk], queue=job.queue)
-        except Exception as error:
-            logger.warning("Job %s waits until the broker can be reached: %s", job.pk, error)
-
-    transaction.on_commit(publish)
+    transaction.on_commit(lambda: messages.announce(job.pk, job.queue), robust=True)
 
 
 @transaction.atomic

@@ -19,8 +19,8 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs import processes, recovery, running
+from jobs.messages import TASK
 from jobs.models import HEARTBEAT, SILENCE, Job, Queue, Worker
-from jobs.queue import TASK
 
 PLACES = {Queue.CPU: 4, Queue.GPU: 1}
 GRACE_SECONDS = 3

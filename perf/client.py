@@ -1,9 +1,7 @@
 """One way of making requests and timing them, for Sumbench and its peers alike."""
 
-import re
 import time
 from collections.abc import Callable
-from html import unescape
 from typing import Any
 from urllib.parse import urljoin
 
@@ -27,23 +25,6 @@ class Client:
             )
         response.raise_for_status()
         return response
-
-    def asset_bytes(self, path: str) -> int:
-        """Sum the uncompressed scripts and styles that a page links, and the modules they import.
-
-        What a script fetches later is not counted, which can only flatter a peer.
-        """
-        page = self.call("GET", path)
-        links = re.findall(r'(?:src|href)="([^"]+\.(?:js|css)(?:\?[^"]*)?)"', page.text)
-        waiting = [urljoin(page.url, unescape(link)) for link in links]
-        sizes: dict[str, int] = {}
-        while waiting:
-            if (url := waiting.pop()) not in sizes and url.startswith(f"{self.url}/"):
-                asset = self.call("GET", url)
-                sizes[url] = len(asset.content)
-                imports = re.findall(r'^import [^;]*?"(\.[^"]+\.js)"', asset.text, re.MULTILINE)
-                waiting += [urljoin(url, module) for module in imports]
-        return sum(sizes.values())
 
 
 def seconds(action: Callable[[], object]) -> float:

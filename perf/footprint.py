@@ -1,10 +1,11 @@
 """First start, idle memory, and the script and style of a task page, beside the peers."""
 
 import argparse
+import re
 import time
 from typing import Any
 
-from perf import peers
+from perf import browser, peers
 from perf.peers import label_studio, potato
 from perf.site import running_site
 
@@ -24,7 +25,10 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
 
 def measure_sumbench() -> dict[str, float]:
     with running_site("--demo") as site:
-        task_page_bytes = site.sign_in().asset_bytes("/projects/demo/work/")
+        owner = site.sign_in()
+        stages = owner.call("GET", "/projects/demo/work/").text
+        desks = re.findall(r'href="(/projects/demo/work/[\w-]+/)"', stages)
+        task_page_bytes = max(browser.asset_bytes(owner, desk) for desk in desks)
         time.sleep(SETTLE_SECONDS)
         return {
             "first_start_seconds": site.start_seconds,

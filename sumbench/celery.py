@@ -36,7 +36,7 @@ app.conf.update(
     task_acks_late=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    # A page does not wait for a broker that is down: workers send waiting jobs again.
+    # Nobody waits for a broker that is down: workers send waiting jobs again.
     task_publish_retry=False,
     broker_transport_options={"max_retries": 0},
     broker_connection_max_retries=None,

@@ -9,11 +9,6 @@ from hypothesis import settings as hypothesis_settings
 from annotation import projects
 from annotation.models import Role
 
-pytest_plugins = [
-    f"tests.fixtures.{module.stem}"
-    for module in sorted(Path(__file__).with_name("fixtures").glob("[!_]*.py"))
-]
-
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from perf import peers
+from perf import browser, peers
 from perf.client import Client, seconds
 from perf.servers import HOST, Server, answers, free_port, started
 
@@ -77,7 +77,7 @@ class LabelStudio:
         return seconds(lambda: self.owner.call("GET", path))
 
     def task_page_bytes(self, project: int) -> int:
-        return self.owner.asset_bytes(f"/projects/{project}/data?labeling=1")
+        return browser.asset_bytes(self.owner, f"/projects/{project}/data?labeling=1")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from perf import peers
+from perf import browser, peers
 from perf.client import Client
 from perf.servers import HOST, Server, answers, free_port, started
 
@@ -57,7 +57,7 @@ class Potato:
         return submit_and_advance
 
     def task_page_bytes(self) -> int:
-        return self.owner.asset_bytes("/annotate")
+        return browser.asset_bytes(self.owner, "/annotate")
 
     def _current_item(self) -> str:
         page = self.owner.call("GET", "/annotate").text

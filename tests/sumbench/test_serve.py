@@ -149,8 +149,12 @@ def test_the_web_process_stays_small_and_never_loads_torch():
     with running_site("--demo", HF_HUB_OFFLINE="1") as site:
         client = site.sign_in()
         assert len(visit_every_kind_of_page(client)) > 10
-        client.call("POST", "/projects/demo/datasets/freeze/")
-        eventually(lambda: query(site, "SELECT * FROM jobs_job WHERE state = 'succeeded'"))
+        splits = {"train": 1, "dev": 1, "test": 1, "seed": 0}
+        client.call("POST", "/projects/demo/datasets/freeze/", data=splits)
+        ended = "SELECT * FROM jobs_job WHERE kind = 'benchmark.freeze' AND finished_at NOTNULL"
+        eventually(lambda: query(site, ended))
+        # A worker that had to send the message itself would have moved sent_at on.
+        assert query(site, f"{ended} AND sent_at <= created_at")
 
         libraries = psutil.Process(site.server.process.pid).memory_maps()
         assert [each.path for each in libraries if "/torch/" in each.path] == []

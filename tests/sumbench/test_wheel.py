@@ -1,4 +1,5 @@
 import json
+import re
 import site
 import subprocess
 import sys
@@ -31,5 +32,7 @@ def test_the_wheel_serves_the_demo_outside_the_checkout(tmp_path):
         server.wait_until(lambda: log.read_text().endswith("}\n"))
         welcome = json.loads(log.read_text())
         client = Client(welcome["url"])
-        assert client.asset_bytes(welcome["link"]) > 10_000
-        assert "Model-written sample" in follow_link(client, welcome["link"])
+        page = follow_link(client, welcome["link"])
+        assert "Model-written sample" in page
+        [stylesheet] = re.findall(r"/static/\w+/sumbench.css", page)
+        assert ":root" in client.call("GET", stylesheet).text
