@@ -54,10 +54,11 @@ def _restore_named_junk(record: Import, staged: Staged) -> None:
         return
     junk = SkippedRow.objects.filter(source__project=record.project, review__isnull=False)
     restored = []
-    for pk, (entity, key, text) in junk.values_list("pk", "review").iterator():
+    for row in junk.iterator():
+        entity, key, text = row.review or []
         if (entity, key) in named:
             staged.add(Review("", Subject(entity), key, text))
-            restored.append(pk)
+            restored.append(row.pk)
     for ids in in_batches(restored):
         record.skipped -= bulk.delete(record.skipped_rows.filter(pk__in=ids))
 

@@ -27,7 +27,7 @@ def receive(project: Project, uploads: Sequence[UploadedFile]) -> Import:
     if not uploads:
         raise InputError("Choose one or more files first.")
     named = [(storable(upload.name or "upload"), upload) for upload in uploads]
-    seen = preview.look(File(name, upload.file) for name, upload in named if upload.file)
+    seen = preview.look(File(name, upload) for name, upload in named)
     files = [[name, default_storage.save(f"imports/{uuid.uuid4().hex}", f)] for name, f in named]
     title = importing.title_of(name for name, _ in named)
     return project.imports.create(title=title, files=files, preview=seen)
@@ -100,7 +100,7 @@ def _load(import_id: int) -> Import:
 def _open(record: Import) -> Iterator[File]:
     for name, stored in record.files:
         with default_storage.open(stored) as opened:
-            yield File(name, opened.file)
+            yield File(name, opened)
 
 
 def _delete_files(files: Iterable[Sequence[str]]) -> None:

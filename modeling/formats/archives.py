@@ -24,7 +24,7 @@ _DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {
 }
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
-    *(EOFError, OSError, UnicodeDecodeError),
+    *(EOFError, OSError, ValueError),
     RuntimeError,  # zipfile's word for a password, or for a compression method that it lacks
 )
 

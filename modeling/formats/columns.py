@@ -9,8 +9,10 @@ from modeling.formats.names import find_column, listed, plain
 ColumnMap = dict[str, list[str]]  # each field's columns; several are joined
 FIELDS = ("entity", "text", "id", "name", "region")
 
-_KINDS = ("entity", "hotel", "business", "product", "listing", "property", "restaurant", "place")
-_KINDS += ("offering", "item", "app")
+_KINDS = (
+    *("entity", "hotel", "business", "product", "listing", "property", "restaurant", "place"),
+    *("offering", "item", "app"),
+)
 _REVIEW = ("review", "reviews", "comment", "document", "doc")
 _ENTITY_IDS = (*(f"{kind} {end}" for kind in _KINDS for end in ("id", "key", "code")), "asin")
 _NAMES = (*(f"{kind} {end}" for kind in _KINDS for end in ("name", "title")),)
@@ -51,6 +53,9 @@ def column_map(
     name = pick("name", *_NAMES, *_KINDS[1:], "name")
     region = pick("region", *_REGIONS)
     entity = pick("entity", *_ENTITY_IDS, "entity")
+    is_bare = "name" not in chosen and [plain(column) for column in name] == ["name"]
+    if entity and is_bare and _varies_within(values[entity[0]], values[name[0]]):
+        name = []  # it is the reviewer's
     review_id = pick("id", *_REVIEW_IDS)
     bare_id = find_column(usable, ["id"])
     if bare_id and name and _stands_for(values[bare_id], values[name[0]]):
@@ -62,6 +67,10 @@ def column_map(
         entity = list(dict.fromkeys(name + region + pick("address", *_ADDRESSES)))
     text = list(chosen["text"]) if "text" in chosen else _guess_text(usable) or _guess_text(columns)
     return {"entity": entity, "text": text, "id": review_id, "name": name, "region": region}
+
+
+def _varies_within(ids: Sequence[str], names: Sequence[str]) -> bool:
+    return len(set(zip(ids, names, strict=True))) > 1.2 * len(set(ids))
 
 
 def _stands_for(ids: Sequence[str], names: Sequence[str]) -> bool:

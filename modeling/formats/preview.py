@@ -20,7 +20,7 @@ MAX_RECORDS = 20_000
 MAX_LAYOUTS = 20
 KEPT_CELLS = 4_000
 KEPT_CHARACTERS = 600
-SHOWN = 5
+SHOWN = 3
 
 Json = dict[str, Any]
 
@@ -95,7 +95,7 @@ def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> in
     form["files"] += 1
     for kind, key in [(Review, "reviews"), (Finished, "pairs"), (Skipped, "skipped")]:
         form[key] += sum(isinstance(record, kind) for record in found)
-    # One record from each file shows more than five from the first.
+    # One record from each file shows more than several from the first.
     shown = next(filter(None, map(_shown, found)), None)
     if shown and len(form["shown"]) < SHOWN:
         form["shown"].append(shown)

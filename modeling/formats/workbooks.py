@@ -26,7 +26,8 @@ def read(file: File, expected: Collection[str]) -> Table:
     if not sheets:
         return Table(file.name, [], iter(()))
     best = max(sheets, key=lambda sheet: grids.known_names(sheet.columns, expected))
-    rows, notes = [], []
+    rows = []
+    notes: list[str] = []
     for sheet in sheets:
         if sorted(map(plain, sheet.columns)) == sorted(map(plain, best.columns)):
             rows.append(sheet.rows if sheet is best else _reordered(sheet, best.columns))

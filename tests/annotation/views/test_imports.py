@@ -8,7 +8,8 @@ from annotation.corpus import uploads
 from annotation.models import Document, Entity, Import, Role
 from jobs.models import Job
 from modeling.progress import silent
-from tests.modeling.formats.samples import ROWS, as_json, delimited, hotel, pair, zipped
+from tests.modeling.formats.samples import ROWS, as_json, delimited, hotel, pair, tarred, zipped
+from tests.modeling.formats.test_tables import SAME_TABLE
 
 HOME = "/projects/hotels/import/"
 
@@ -70,6 +71,14 @@ def test_corrected_columns_are_shown_and_then_used(upload, submit, run_jobs):
     submit(start=True, entity="0", text="2")
     run_jobs()
     assert list(Document.objects.values_list("entity__key", "text")) == [("Inn", "Ruhig.")]
+
+
+@pytest.mark.parametrize("in_memory", [0, 2**20])
+def test_every_format_imports_from_storage(bring, settings, in_memory):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = in_memory
+    bring(SAME_TABLE | {"a.tgz": tarred({"a.csv": delimited(ROWS)}, "w:gz")})
+    record = Import.objects.get()
+    assert (record.documents, record.skipped) == (3, 3 * len(SAME_TABLE))
 
 
 def test_a_table_can_be_left_out(upload, submit, run_jobs):

@@ -39,6 +39,11 @@ def test_a_bare_id_is_the_review_s_unless_it_goes_with_the_name():
     assert [(row[0], row[3]) for row in shared] == [("1", ""), ("1", "")]
 
 
+def test_a_reviewer_s_name_is_not_taken_for_the_hotel_s():
+    rows = read(["hotel_id", "name", "text"], ["1", "Ann", "Fine."], ["1", "Bo", "Loud."])
+    assert [row[1] for row in rows] == ["", ""]
+
+
 def test_two_halves_are_joined_without_their_placeholders():
     rows = read(
         ["Hotel_Name", "Negative_Review", "Positive_Review"],
