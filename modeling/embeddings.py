@@ -1,5 +1,6 @@
 """Sentence embeddings. Importing this module does not import torch."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -53,6 +54,8 @@ def shared_encoder(model: str) -> "SentenceTransformer":
 
 def load_encoder(model: str) -> "SentenceTransformer":
     """Load a new copy of an encoder, on the GPU if there is one."""
+    # Read on import. Without it the hub's client goes online even to load a cached model.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from sentence_transformers import SentenceTransformer
     from transformers.utils.logging import disable_progress_bar
 
