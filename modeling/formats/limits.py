@@ -13,7 +13,8 @@ MAX_COLUMNS = 2_000
 MAX_TEXT_CHARACTERS = 100_000
 # Ids are indexed, and PostgreSQL indexes about 2,700 bytes.
 MAX_LABEL_CHARACTERS = 500
-MAX_ROWS = 3_000_000
+# SQLite has one writer, and the others wait 60 s for an import to be saved.
+MAX_ROWS = 2_000_000
 
 
 def in_units(size: int) -> str:
