@@ -14,7 +14,9 @@ export class Sentences {
       else if (target.dataset.word) this.toggle(target.dataset.word);
       else if (target.closest("li[data-id]")) this.select(target.closest("li"));
     };
-    root.onkeyup = ({ key, target }) => key === "Tab" && this.select(target.closest("li[data-id]") ?? this.current);
+    root.onkeyup = ({ key, target }) => {
+      if (key === "Tab") this.select(target.closest("li[data-id]") ?? this.current);
+    };
     root.ondblclick = ({ target }) => {
       const word = target.closest(".text") && String(getSelection()).match(WORD)?.[0];
       if (word) this.toggle(word);
