@@ -39,14 +39,9 @@ def find(slug: str) -> Project:
         raise InputError(f"There is no project {slug!r}. Projects: {known or 'none'}.") from None
 
 
-def lock(project: Project) -> None:
-    """Make changes to a project's set-up take turns until the transaction ends."""
-    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-
-
 @transaction.atomic
 def add_member(project: Project, *, user: User, role: str) -> Member:
-    lock(project)
+    project.lock()
     pseudonym = f"member-{project.members.count() + 1:03}"
     return project.members.create(user=user, role=role, pseudonym=pseudonym)
 

@@ -20,7 +20,7 @@ def freeze(
     return {"version": frozen.version.number, "is_new": frozen.is_new}
 
 
-@job(runs.JOB)
+@job(runs.JOB, queue="gpu")
 def run(context: JobContext, *, run_id: int) -> None:
     found = Run.objects.select_related("version").filter(pk=run_id).first()
     if found is None:

@@ -6,7 +6,6 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from annotation import projects
 from annotation.models import Member
 from benchmark import snapshots
 from benchmark.models import Output, Run, Version
@@ -31,7 +30,7 @@ def create(
     checked = find_system(system).settings_type.parse(settings or {}).model_dump(mode="json")
     if split and not version.sizes.get(split):
         raise InputError(f"{version} has nothing in the split {split!r}.")
-    projects.lock(version.project)
+    version.project.lock()
     alike = version.runs.filter(system=system, split=split)
     same = next((run for run in alike if run.settings == checked), None)
     return same or version.runs.create(system=system, split=split, settings=checked, author=author)
@@ -41,7 +40,7 @@ def create(
 def start(run: Run) -> bool:
     """Hand a run to a worker. Return False if it is finished or on its way already."""
     version = run.version
-    projects.lock(version.project)
+    version.project.lock()
     current = Run.objects.select_related("job").get(pk=run.pk)
     if current.finished_at or (current.job and current.job.is_active):
         return False

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from django.core.files import File
 from django.db import transaction
 
-from annotation import projects, raw_labels
+from annotation import raw_labels
 from annotation.models import Entity, Project
 from benchmark import selection, snapshots
 from benchmark.consistency import consistent_reads
@@ -177,7 +177,7 @@ def _publish(draft: _Draft, examples: IO[bytes], labels: IO[bytes]) -> None:
 @transaction.atomic
 def _commit(draft: _Draft) -> None:
     project = draft.version.project
-    projects.lock(project)
+    project.lock()
     if project.versions.filter(number=draft.version.number).exists():
         raise _Overtaken
     for split in SPLITS:

@@ -17,6 +17,7 @@ from perf.peers import OVERLAP, WORDS
 
 TASKS_AN_ITEM = 10
 ROWS_A_WRITE = 50_000
+FRESH, FILLED = Slot.State.FRESH.value, Slot.State.FILLED.value
 
 
 class Rows:
@@ -96,13 +97,12 @@ def fill(slug: str, tasks: int, sentences: int, done: int, ahead: int, last_vote
         members = [owner] * (number < done + ahead) + others * (number < done or last_vote)
         for member in members:
             place = {"task_id": task, "stage_id": stage, "member_id": member}
-            slot = rows.add(Slot, **place, state=Slot.State.FILLED.value)
+            slot = rows.add(Slot, **place, state=FILLED)
             cursor = slot if member == owner else cursor
             assignment = rows.add(Assignment, **place, state="counted", revision=1, flag="")
             stored = {"revision": 1, "data": answer, "request_id": "", "created_at": now}
             rows.add(Response, assignment_id=assignment, **stored)
         for _ in range(OVERLAP - len(members)):
-            place = {"task_id": task, "stage_id": stage, "member_id": None}
-            rows.add(Slot, **place, state=Slot.State.FRESH.value)
+            rows.add(Slot, task_id=task, stage_id=stage, member_id=None, state=FRESH)
     rows.flush()
     Desk.objects.create(member_id=owner, stage_id=stage, cursor=cursor, done=done + ahead)

@@ -45,7 +45,7 @@ def find(token: str) -> Invite | None:
 
 @transaction.atomic
 def accept(invite: Invite, user: User) -> Member:
-    projects.lock(invite.project)
+    invite.project.lock()
     if member := invite.project.members.filter(user=user).first():
         if not member.is_active:
             raise InputError("You were removed from this project. Its lead can bring you back.")

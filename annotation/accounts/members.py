@@ -2,7 +2,6 @@
 
 from django.db import transaction
 
-from annotation import projects
 from annotation.engine import slots
 from annotation.models import Member, Role, Slot
 from modeling.errors import InputError
@@ -11,7 +10,7 @@ from modeling.errors import InputError
 @transaction.atomic
 def update(member: Member, *, role: str, is_active: bool) -> None:
     """Their submitted work stays. Tasks that they can no longer do go back to the others."""
-    projects.lock(member.project)
+    member.project.lock()
     member.role, member.is_active = role, is_active
     member.save(update_fields=["role", "is_active"])
     if not member.project.members.filter(role=Role.LEAD, is_active=True).exists():

@@ -12,11 +12,8 @@ from annotation.models import AspectTraining, Item, Project, Sentence
 @contextmanager
 def locked(project: Project) -> Iterator[None]:
     """Take turns with other changes, and with the start of annotation."""
-    # Imported here: making a project calls its workflow, which calls this package.
-    from annotation.projects import lock
-
     with transaction.atomic():
-        lock(project)
+        project.lock()
         yield
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from annotation import projects
+from annotation.aspects.changes import open_sentences
 from annotation.engine import advancing
 from annotation.models import Item, Project, Sentence, Stage
 from annotation.task_types.sentence_labelling import batch_sizes
@@ -29,18 +29,18 @@ def drafts(project: Project) -> QuerySet[Item]:
 
 @transaction.atomic
 def discard_drafts(project: Project) -> None:
-    projects.lock(project)
+    project.lock()
     drafts(project).delete()
 
 
 def ungrouped(project: Project) -> QuerySet[Sentence]:
-    return Sentence.objects.filter(side__item__in=drafts(project), aspect=None)
+    return open_sentences(project).filter(aspect=None)
 
 
 def workload(project: Project) -> list[Workload]:
     """Return the tasks that starting would make, once every sentence has an aspect."""
     labelling, writing = project.stages.all()
-    sentences = Sentence.objects.filter(side__item__in=drafts(project))
+    sentences = open_sentences(project)
     rows = sentences.values_list("side__item", "aspect", "side__position").annotate(n=Count("pk"))
     sizes = Counter({(item, aspect, side): count for item, aspect, side, count in rows})
     limit = labelling.options["max_sentences"]
@@ -57,7 +57,7 @@ def start(project: Project, item_ids: list[int], progress: Progress = silent) ->
     for done, item_id in enumerate(item_ids):
         progress(done, len(item_ids), "Making tasks")
         with transaction.atomic():
-            projects.lock(project)
+            project.lock()
             item = drafts(project).filter(pk=item_id).first()
             if item and not Sentence.objects.filter(side__item=item, aspect=None).exists():
                 advancing.advance(item)

@@ -8,7 +8,6 @@ from typing import BinaryIO
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
-from annotation import projects
 from annotation.models import Document, Entity, Item, Project, Sentence, Side
 from modeling import pairing
 from modeling.errors import InputError
@@ -71,7 +70,7 @@ def supply(project: Project, rules: Rules, *, same_region: bool = True) -> Suppl
 @transaction.atomic
 def propose(project: Project, *, count: int, same_region: bool = True, **rules: int) -> list[Item]:
     """Add up to `count` pairs of entities that are in no pair yet."""
-    projects.lock(project)
+    project.lock()
     chosen = Rules(**rules)
     pairs = supply(project, chosen, same_region=same_region).pairs[:count]
     if not pairs:
@@ -103,7 +102,7 @@ def exists(project: Project, a: Entity, b: Entity) -> bool:
 
 @transaction.atomic
 def add(project: Project, a: Entity, b: Entity, rules: Rules) -> Item:
-    projects.lock(project)
+    project.lock()
     if a == b:
         raise InputError(f"{a} cannot be paired with itself.")
     if exists(project, a, b):

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation import projects
 from annotation.corpus.finished import store_finished
 from annotation.corpus.staging import Staged, stage
 from annotation.corpus.storing import store_reviews
@@ -31,7 +30,7 @@ def import_files(
     """
     with stage(read_corpus(open_paths(paths), choices), progress) as staged, transaction.atomic():
         target = project if isinstance(project, Project) else project()
-        projects.lock(target)
+        target.lock()
         record = target.imports.create(title=title_of(path.resolve().name for path in paths))
         store(record, staged)
     announce(record)

@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation import projects
 from annotation.corpus import bulk
 from annotation.models import Document, Import, Project, Side
 from modeling.errors import InputError
@@ -13,7 +12,7 @@ from modeling.errors import InputError
 def undo(record: Import) -> int:
     """Delete the documents that one import added, and return how many."""
     project = record.project
-    projects.lock(project)
+    project.lock()
     added = (record.first_document, record.last_document)
     deleted = _delete(project, Document.objects.filter(entity__project=project, pk__range=added))
     record.delete()
@@ -23,7 +22,7 @@ def undo(record: Import) -> int:
 @transaction.atomic
 def clear(project: Project) -> int:
     """Delete the whole corpus, and return how many documents it had."""
-    projects.lock(project)
+    project.lock()
     deleted = _delete(project, Document.objects.filter(entity__project=project))
     project.imports.filter(is_done=True).delete()
     project.regions.all().delete()

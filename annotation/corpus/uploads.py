@@ -7,7 +7,6 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from annotation import projects
 from annotation.corpus import importing
 from annotation.corpus.staging import stage
 from annotation.models import Import, Project
@@ -35,7 +34,7 @@ def receive(project: Project, uploads: Sequence[UploadedFile]) -> Import:
 
 def _waiting(record: Import) -> Import:
     """Lock and reload an upload that is neither imported nor being imported."""
-    projects.lock(record.project)
+    record.project.lock()
     fresh = Import.objects.filter(pk=record.pk).first()
     if fresh is None or fresh.is_done or (fresh.job and fresh.job.is_active):
         raise InputError("This import has already been started.")
@@ -80,7 +79,7 @@ def run(import_id: int, progress: Progress) -> Import:
         with stage(read_corpus(_open(record), record.choices), progress) as staged:
             progress(0, None, "Saving")
             with transaction.atomic():
-                projects.lock(record.project)
+                record.project.lock()
                 record = _load(import_id)
                 if not record.is_done:
                     record.preview = None

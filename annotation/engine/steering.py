@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from annotation import projects
 from annotation.engine import advancing, slots
 from annotation.models import Assignment, Item, Stage, Task
 from modeling.errors import InputError
@@ -91,7 +90,7 @@ def _refit(item: Item, task: Task) -> None:
 @transaction.atomic
 def remove(item: Item) -> bool:
     """Take an item out of the work and of later datasets. Return whether it can be restored."""
-    projects.lock(item.project)
+    item.project.lock()
     item = advancing.lock_item(item.pk)
     if item.state == Item.State.DRAFT:
         item.delete()

@@ -26,6 +26,10 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.slug])
 
+    def lock(self) -> None:
+        """Make changes to this project's set-up take turns until the transaction ends."""
+        Project.objects.select_for_update(no_key=True).get(pk=self.pk)
+
     @property
     def job_scope(self) -> str:
         """What this project's jobs are filed under: the jobs app knows no projects."""

@@ -23,7 +23,7 @@ def batch_sizes(own: int, other: int, limit: int) -> list[int]:
 
 
 class Options(forms.Form):
-    max_sentences = forms.IntegerField(label="Sentences a task, at most", min_value=1, max_value=20)
+    max_sentences = forms.IntegerField(label="Sentences per task", min_value=1, max_value=20)
 
 
 class SentenceLabelling(TaskType):

@@ -23,7 +23,7 @@ _ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")
 
 
 class Options(forms.Form):
-    max_words = forms.IntegerField(label="Words a piece, at most", min_value=5, max_value=1000)
+    max_words = forms.IntegerField(label="Words per piece", min_value=5, max_value=1000)
 
 
 class SummaryWriting(TaskType):

@@ -6,6 +6,7 @@ from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
@@ -76,7 +77,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             "This invite has expired, been used up or been withdrawn. If you have joined already, "
             "sign in. Otherwise ask the project's lead for a new one.",
         )
-    form = None if request.user.is_authenticated else _brief(UserCreationForm(request.POST or None))
+    form: UserCreationForm[User] | None = None
+    if not request.user.is_authenticated:
+        form = _brief(UserCreationForm(request.POST or None))
     if request.method == "POST" and (form is None or form.is_valid()):
         # Hashing a password is slow, so it happens before the transaction takes its lock.
         user = form.save(commit=False) if form else access.signed_in(request)

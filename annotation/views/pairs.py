@@ -13,7 +13,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation import access
-from annotation.aspects import grouping
+from annotation.aspects import changes, grouping
 from annotation.background.work import START
 from annotation.comparative import launch, pairs
 from annotation.engine import advancing, steering
@@ -26,7 +26,7 @@ DEFAULTS = {"count": 20, "same_region": True, **vars(pairs.Rules())}
 
 
 class RulesForm(forms.Form):
-    reviews = forms.IntegerField(label="Reviews an entity", min_value=1, max_value=50)
+    reviews = forms.IntegerField(label="Reviews per entity", min_value=1, max_value=50)
     min_words = forms.IntegerField(label="Fewest words", min_value=1, max_value=100_000)
     max_words = forms.IntegerField(label="Most words", min_value=1, max_value=100_000)
     seed = forms.IntegerField(min_value=0, max_value=2**31)
@@ -59,6 +59,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
         "starting": starting if starting and starting.state != "succeeded" else None,
         "ungrouped": ungrouped,
         "grouping": grouping.latest_grouping(project) if ungrouped else None,
+        "training": changes.training_of(project),
         "workload": None if ungrouped else launch.workload(project),
     }
     return render(request, "pairs/index.html", context)

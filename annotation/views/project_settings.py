@@ -20,8 +20,8 @@ class NameForm(forms.ModelForm):
 
 
 class StageForm(forms.ModelForm):
-    overlap = forms.IntegerField(label="People a task", min_value=1, max_value=20)
-    lease_minutes = forms.IntegerField(label="Hold, in idle minutes", min_value=1, max_value=10_080)
+    overlap = forms.IntegerField(label="People per task", min_value=1, max_value=20)
+    lease_minutes = forms.IntegerField(label="Lease, in minutes", min_value=1, max_value=10_080)
 
     class Meta:
         model = Stage
