@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def measure(options: argparse.Namespace) -> dict[str, Any]:
-    """Each cycle is a first vote on 300 characters, as the peers' is, unless it is named otherwise."""
+    """A cycle is a first vote on 300 characters, like the peers', unless named otherwise."""
     with ExitStack() as stack:
         running = stack.enter_context
         studio = running(label_studio.running())

@@ -18,7 +18,7 @@ LIMIT_SECONDS = 900
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--documents", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--documents", type=int, nargs="+", default=[100_000])
 
 
 def measure(options: argparse.Namespace) -> dict[str, Any]:
