@@ -18,6 +18,6 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         case RecursionError() | RequestDataTooBig():
             error = exceptions.ParseError("The request is too large or nested too deeply.")
         case exceptions.ValidationError(detail=dict(fields)):
-            faults = (f"{name}: {fault}" for name in fields for fault in fields[name])
+            faults = (f"{name}: {fault}" for name, found in fields.items() for fault in found)
             error = exceptions.ParseError(" ".join(faults))
     return views.exception_handler(error, context)
