@@ -13,6 +13,7 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.models import Member, Role
+from annotation.workflows import WORKFLOWS
 from modeling.errors import InputError
 
 LEADS = (Role.LEAD,)
@@ -42,16 +43,19 @@ def membership(user: User, slug: str, roles: Collection[Role]) -> Member:
     return member
 
 
-def project_page(roles: Collection[Role]) -> Callable[[View], View]:
+def project_page(roles: Collection[Role], *, workflow: str = "") -> Callable[[View], View]:
     """Turn `view(request, member, ...)` into a view of the project named by the URL's slug.
 
-    An InputError from a POST is shown as a message on the page that the user came from.
+    With `workflow`, only that workflow's projects have the page. An InputError from a POST is shown
+    as a message on the page that the user came from.
     """
 
     def decorate(view: View) -> View:
         @wraps(view)
         def authorised(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
             member = membership(signed_in(request), slug, roles)
+            if workflow and member.project.workflow != workflow:
+                raise Http404
             request.member = member  # type: ignore[attr-defined]
             try:
                 return view(request, member, **arguments)
@@ -80,4 +84,7 @@ def shareable(request: HttpRequest, path: str) -> str:
 
 def membership_context(request: HttpRequest) -> dict[str, Any]:
     member = getattr(request, "member", None)
-    return {"member": member, "project": member.project} if member else {}
+    if member is None:
+        return {}
+    workflow = WORKFLOWS[member.project.workflow]
+    return {"member": member, "project": member.project, "workflow": workflow}

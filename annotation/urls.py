@@ -11,10 +11,11 @@ from annotation.views import (
     project_settings,
     projects,
     review,
+    seeds,
     work,
 )
 
-areas = [work, imports, pairs, aspects, people, review, jobs, project_settings]
+areas = [work, imports, pairs, aspects, seeds, people, review, jobs, project_settings]
 
 urlpatterns = [
     path("api/projects/<slug:slug>/stages/<slug:stage>/", include(work_api)),

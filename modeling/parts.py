@@ -20,6 +20,7 @@ class Part:
 
 
 _BY_ENTITY_COUNT = {
+    1: (Part("summary", "summary", (0,)),),
     2: (
         Part("a", "contrastive", (0,)),
         Part("common", "common", (0, 1)),
@@ -30,5 +31,5 @@ _BY_ENTITY_COUNT = {
 
 def parts_of(entities: Sequence[object]) -> tuple[Part, ...]:
     if len(entities) not in _BY_ENTITY_COUNT:
-        raise InputError(f"An example needs two entities, and this one has {len(entities)}.")
+        raise InputError(f"An example needs one or two entities, and this one has {len(entities)}.")
     return _BY_ENTITY_COUNT[len(entities)]

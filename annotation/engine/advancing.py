@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet
 from annotation import task_types
 from annotation.engine import slots
 from annotation.models import Assignment, Item, Response, Stage, Task
-from annotation.task_types.base import Json, Resolution, TaskSpec
+from annotation.task_types.base import Resolution, Results, TaskSpec
 from annotation.workflows import WORKFLOWS
 
 State = Task.State
@@ -48,7 +48,7 @@ def resolve(item: Item, task_id: int) -> None:
 def advance(item: Item, *, changed: int = -1) -> None:
     """Bring a locked item's stages after position `changed` in line with the results so far."""
     tasks = list(live_tasks(item).defer("payload"))
-    earlier: list[Json] = []
+    earlier: Results = {}
     for stage in Stage.objects.filter(project=item.project_id):
         own = [task for task in tasks if task.stage_id == stage.pk]
         if stage.position > changed:
@@ -56,12 +56,11 @@ def advance(item: Item, *, changed: int = -1) -> None:
         if any(task.state != State.RESOLVED for task in own):
             item.state, item.stage, item.references = Item.State.ACTIVE, stage, None
             break
-        results = [task.result for task in own if task.result]
-        earlier += results
+        earlier[stage.key] = [task.result for task in own if task.result]
     else:
         item.state, item.stage = Item.State.DONE, None
-        item.references = WORKFLOWS[item.project.workflow].references(results)
-    item.save(update_fields=["state", "stage", "references"])
+        WORKFLOWS[item.project.workflow].finish(item, earlier)
+    item.save(update_fields=["state", "stage", "references", "extras"])
 
 
 def retire(task: Task) -> None:

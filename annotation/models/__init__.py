@@ -2,6 +2,7 @@ from annotation.models.aspects import Aspect, AspectLabel, AspectTraining, Label
 from annotation.models.corpus import Document, Entity, Item, Side
 from annotation.models.imports import Import, Region, SkippedRow
 from annotation.models.projects import Invite, Member, Project, Role, SignInLink
+from annotation.models.qa import Preparation, Seed, SeedSurvey
 from annotation.models.tasks import Assignment, Desk, Response, Slot, Stage, Task
 
 __all__ = [
@@ -17,10 +18,13 @@ __all__ = [
     "Item",
     "LabelFile",
     "Member",
+    "Preparation",
     "Project",
     "Region",
     "Response",
     "Role",
+    "Seed",
+    "SeedSurvey",
     "Sentence",
     "Side",
     "SignInLink",

@@ -9,7 +9,7 @@ class Entity(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="entities", db_index=False)
     key = models.TextField()  # its id in the imported files and in exports
     name = models.TextField(blank=True)
-    region = models.TextField(blank=True)
+    region = models.TextField(blank=True)  # a product's category
     # Set once, by a finished dataset's import or the first version that holds the entity.
     split = models.CharField(max_length=10, blank=True)
 
@@ -23,8 +23,11 @@ class Entity(models.Model):
 class Document(models.Model):
     entity = models.ForeignKey(Entity, models.CASCADE, related_name="documents", db_index=False)
     key = models.TextField()  # its id in the imported file, or one made from its text
-    text = models.TextField()
-    digest = models.CharField(max_length=32)  # of key and text: importing twice adds nothing
+    text = models.TextField()  # a review, or an answer
+    question = models.TextField(blank=True, db_default="")
+    question_id = models.TextField(blank=True, db_default="")
+    question_type = models.TextField(blank=True, db_default="")
+    digest = models.CharField(max_length=32)  # of key and texts: importing twice adds nothing
     word_count = models.PositiveIntegerField()
     sentence_spans = models.JSONField()  # [[start, end], ...] in code points
 
@@ -52,6 +55,8 @@ class Item(models.Model):
     stage = models.ForeignKey("annotation.Stage", models.SET_NULL, null=True, related_name="items")
     # {part: [text, ...]} once done. An empty text is a writer's "nothing to say".
     references = models.JSONField(null=True)
+    # A product's {"raw_summary", "passages": [{"origin", "rewrites"}, ...]}, in its side's order.
+    extras = models.JSONField(null=True)
     is_imported = models.BooleanField(default=False)  # it came finished, and has no tasks
 
     class Meta:

@@ -41,6 +41,8 @@ class Member(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     pseudonym = models.CharField(max_length=30)
+    is_writer = models.BooleanField(default=False)  # may work in stages kept for writers
+    stop_reason = models.TextField(blank=True)  # while it is set, they are handed no work
     # Removing a member only clears this, so that their work stays.
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(auto_now_add=True)

@@ -18,6 +18,10 @@ class Stage(models.Model):
     overlap = models.PositiveSmallIntegerField()
     lease_minutes = models.PositiveIntegerField()
     guidelines = models.TextField()
+    is_for_writers = models.BooleanField(default=False)
+    # Where responses are judged: stop a member with this many, this share of them poor.
+    stop_after = models.PositiveSmallIntegerField(default=10)
+    stop_percent = models.PositiveSmallIntegerField(default=50)
     options = models.JSONField(default=dict)  # the task type's own settings
 
     class Meta:
@@ -99,6 +103,7 @@ class Assignment(models.Model):
         COUNTED = "counted", "Submitted"
         LATE = "late", "Kept, not counted"
         SKIPPED = "skipped", "Skipped"
+        REMOVED = "removed", "Given to someone else"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="assignments", db_index=False)
@@ -106,6 +111,7 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     revision = models.PositiveIntegerField(default=0)  # of the newest response
     draft = models.JSONField(null=True)
+    is_poor = models.BooleanField(null=True)  # empty if not judged, or if the lead excused it
     flag = models.TextField(blank=True)  # what the member says is wrong, until the lead clears it
 
     class Meta:

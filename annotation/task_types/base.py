@@ -10,6 +10,7 @@ from django import forms
 from annotation.models import Item, Stage
 
 Json = dict[str, Any]
+Results = dict[str, list[Json]]  # an item's task results, by the key of their stage
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class TaskType(ABC):
     options_form: ClassVar[type[forms.Form]]
 
     @abstractmethod
-    def build(self, stage: Stage, item: Item, earlier: list[Json]) -> list[TaskSpec]:
+    def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         """Return an item's tasks, given the results of all its earlier stages' tasks."""
 
     @abstractmethod

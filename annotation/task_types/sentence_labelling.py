@@ -9,7 +9,7 @@ from django import forms
 
 from annotation.comparative.sentences import COMMON, CONTRASTIVE, by_aspect, entity_names
 from annotation.models import Item, Stage
-from annotation.task_types.base import Json, Question, Resolution, TaskSpec, TaskType
+from annotation.task_types.base import Json, Question, Resolution, Results, TaskSpec, TaskType
 from modeling.agreement import fleiss_kappa, majority
 from modeling.errors import InputError
 
@@ -30,7 +30,7 @@ class SentenceLabelling(TaskType):
     name = "sentence_labelling"
     options_form = Options
 
-    def build(self, stage: Stage, item: Item, earlier: list[Json]) -> list[TaskSpec]:
+    def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         names, specs = entity_names(item), []
         for aspect in by_aspect(item):
             for side in (0, 1):

@@ -13,7 +13,7 @@ from annotation.comparative.sentences import (
     entity_names,
 )
 from annotation.models import Item, Stage
-from annotation.task_types.base import Json, Question, Resolution, TaskSpec, TaskType
+from annotation.task_types.base import Json, Question, Resolution, Results, TaskSpec, TaskType
 from modeling.errors import InputError
 from modeling.examples import PAIR_PARTS
 from modeling.keywords import key_words
@@ -30,10 +30,13 @@ class SummaryWriting(TaskType):
     name = "summary_writing"
     options_form = Options
 
-    def build(self, stage: Stage, item: Item, earlier: list[Json]) -> list[TaskSpec]:
+    def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         # A sentence that nobody was asked about has no counterpart, so it is contrastive.
         common = {
-            key for result in earlier for key, label in result["labels"].items() if label == COMMON
+            key
+            for result in earlier["label"]
+            for key, label in result["labels"].items()
+            if label == COMMON
         }
         names = entity_names(item)
         steps = [

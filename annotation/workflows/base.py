@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotation.models import Project
+from annotation.models import Item, Project
+from annotation.task_types.base import Results
 
 
 @dataclass(frozen=True)
@@ -15,15 +16,35 @@ class StageDefaults:
     overlap: int
     lease_minutes: int
     guidelines: str
+    is_for_writers: bool = False
     options: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Words:
+    """What pages call things. All but `entity` take an s in the plural."""
+
+    item: str
+    entity: str
+    entities: str
+    document: str
+    group: str
 
 
 @dataclass(frozen=True)
 class Workflow:
     key: str
     name: str
+    words: Words
+    # The URL names and labels of its own tabs. The first is where items are chosen.
+    tabs: tuple[tuple[str, str], ...]
+    item_page: str
     stages: tuple[StageDefaults, ...]
-    # Gives a new project whatever else the workflow needs.
-    set_up: Callable[[Project], None]
-    # Turns the results of an item's last stage into its references, by part.
-    references: Callable[[list[Any]], dict[str, list[str]]]
+    # Fills in a finished item's references, and its extras if it has any.
+    finish: Callable[[Item, Results], None]
+    set_up: Callable[[Project], None] = lambda project: None
+    is_ready: Callable[[Item], bool] = lambda item: True
+
+    @property
+    def items_page(self) -> str:
+        return self.tabs[0][0]

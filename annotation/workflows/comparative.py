@@ -1,9 +1,9 @@
 """CoCoTrip's two stages (Iso et al. 2022, appendix B)."""
 
-from typing import Any
-
 from annotation.aspects.definitions import add_default_aspects
-from annotation.workflows.base import StageDefaults, Workflow
+from annotation.models import Item, Sentence
+from annotation.task_types.base import Results
+from annotation.workflows.base import StageDefaults, Words, Workflow
 from modeling.examples import PAIR_PARTS
 
 LABELLING_GUIDELINES = """\
@@ -30,13 +30,23 @@ not say. The sentences were sorted by other people: cross out any that is mispla
 the point. If nothing is worth saying, tick the box under the text."""
 
 
-def references(results: list[Any]) -> dict[str, list[str]]:
-    return {part: [text for result in results for text in result[part]] for part in PAIR_PARTS}
+def finish(item: Item, results: Results) -> None:
+    written = results["write"]
+    item.references = {part: [text for w in written for text in w[part]] for part in PAIR_PARTS}
+
+
+def is_ready(item: Item) -> bool:
+    return not Sentence.objects.filter(side__item=item, aspect=None).exists()
 
 
 COMPARATIVE = Workflow(
     key="comparative",
     name="Comparative summaries of two entities",
+    words=Words(
+        item="pair", entity="entity", entities="entities", document="review", group="region"
+    ),
+    tabs=(("pairs", "Pairs"), ("aspects", "Aspects")),
+    item_page="pair",
     stages=(
         StageDefaults(
             key="label",
@@ -58,5 +68,6 @@ COMPARATIVE = Workflow(
         ),
     ),
     set_up=add_default_aspects,
-    references=references,
+    is_ready=is_ready,
+    finish=finish,
 )

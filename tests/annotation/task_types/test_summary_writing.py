@@ -13,7 +13,9 @@ def payload(project, writing):
     a = {"room": ["A tiny bed."], "staff": ["Kind staff.", "A slow porter."]}
     item = add_pair(project, a, {"staff": ["Lovely staff.", "A rude cook."]}, start=False)
     common = Sentence.objects.filter(text__endswith="staff.").values_list("pk", flat=True)
-    (spec,) = WRITING.build(writing, item, [{"labels": {str(pk): "common" for pk in common}}])
+    (spec,) = WRITING.build(
+        writing, item, {"label": [{"labels": {str(pk): "common" for pk in common}}]}
+    )
     return spec.payload
 
 

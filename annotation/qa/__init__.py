@@ -1,0 +1,1 @@
+"""What only the QA workflow needs: products, their seeds and their similar questions."""

@@ -1,0 +1,1 @@
+"""What the QA workflow decides from text alone: seeds, checks and similar questions."""
