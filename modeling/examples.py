@@ -14,6 +14,8 @@ class Origin(StrEnum):
     SEED = "seed"
     SAME_QUESTION = "same_question"
     SIMILAR_QUESTION = "similar_question"
+    # A guess at a seed: its question's first answer, in a file that had no seed labels.
+    STAND_IN = "stand_in"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,3 +61,8 @@ class Example:
     @property
     def id(self) -> str:
         return "|".join(source.id for source in self.sources)
+
+    @property
+    def is_product(self) -> bool:
+        """Whether it is one entity's QA pairs, not two entities' reviews."""
+        return len(self.sources) == 1
