@@ -31,8 +31,8 @@ class TermsForm(forms.ModelForm):
         fields = ["licence", "credit"]
         widgets = {"credit": forms.Textarea(attrs={"rows": 3})}
         help_texts = {
-            "licence": "Choose one only if you have the right to give it for the reviews too.",
-            "credit": "Where the reviews came from, whose work this is, and any other terms.",
+            "licence": "Choose one only if you have the right to give it for the source text too.",
+            "credit": "Where the source text came from, whose work this is, and any other terms.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -49,7 +49,7 @@ class RunForm(forms.Form):
         self.fields["split"] = forms.ChoiceField(
             choices=[("", f"All ({version.size:,})"), *splits], required=False
         )
-        for option in system.settings_type.options():
+        for option in system.settings_type.options(version.kinds):
             if not option.operator_only:
                 self.fields[option.name] = _field(option)
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from annotation.models import Member, Project
+from benchmark.conventions import convention_of
 from jobs.models import Job
 from modeling.exports.release import LICENCES
 
@@ -25,6 +26,7 @@ class Version(models.Model):
     seed = models.PositiveIntegerField()
     sizes = models.JSONField()  # {split: examples}
     statistics = models.JSONField()  # rows of modeling.dataset_statistics
+    audit = models.JSONField(default=dict)  # as benchmark.audits computes it
     empty_references = models.PositiveIntegerField()
     imported = models.PositiveIntegerField()  # examples that came finished
     created_at = models.DateTimeField(auto_now_add=True)
@@ -47,6 +49,11 @@ class Version(models.Model):
     @property
     def size(self) -> int:
         return sum(self.sizes.values())
+
+    @property
+    def kinds(self) -> frozenset[str]:
+        """The kinds of summary that its examples call for."""
+        return convention_of(self.project).kinds
 
 
 class Entry(models.Model):

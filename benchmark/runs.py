@@ -27,7 +27,9 @@ def create(
     author: Member | None = None,
 ) -> Run:
     """Record a run, or return the one that asks the same. Pass it to `execute` or `start`."""
-    checked = find_system(system).settings_type.parse(settings or {}).model_dump(mode="json")
+    given = find_system(system).settings_type.parse(settings or {})
+    given.check_for(version.kinds)
+    checked = given.values_for(version.kinds)
     if split and not version.sizes.get(split):
         raise InputError(f"{version} has nothing in the split {split!r}.")
     version.project.lock()
@@ -70,7 +72,7 @@ def execute(run: Run, progress: Progress = silent) -> None:
         Output(run=run, entry_id=entry_id, summaries=summaries)
         for entry_id, (_, summaries) in zip(entry_ids, results, strict=True)
     ]
-    _store(run, outputs, summarizer.settings.model_dump(mode="json"))
+    _store(run, outputs, summarizer.settings.values_for(run.version.kinds))
 
 
 @transaction.atomic

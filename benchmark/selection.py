@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from annotation.engine.status import unfinished
 from annotation.models import Document, Item, Project, Side
-from modeling.examples import SPLITS, Example, Passage, Source
+from modeling.examples import SPLITS, Example, Origin, Passage, Rewrite, Source
 from modeling.parts import parts_of
+from modeling.qa.shuffling import shuffled
 from modeling.splits import divide
 
 _ITEMS_A_READ = 200
@@ -57,22 +59,36 @@ def load(chosen: list[Chosen]) -> Iterator[tuple[Item, Example]]:
     for start in range(0, len(chosen), _ITEMS_A_READ):
         batch = chosen[start : start + _ITEMS_A_READ]
         items = Item.objects.in_bulk([item_id for item_id, _ in batch])
-        sources = _sources(list(items))
+        sources = _sources(items)
         for item_id, split in batch:
             yield items[item_id], _example(items[item_id], sources[item_id], split)
 
 
-def _sources(item_ids: list[int]) -> dict[int, list[Source]]:
-    sides = list(Side.objects.filter(item__in=item_ids).select_related("entity"))
-    documents = Document.objects.only("key", "text").in_bulk(
+def _sources(items: dict[int, Item]) -> dict[int, list[Source]]:
+    sides = list(Side.objects.filter(item__in=list(items)).select_related("entity"))
+    documents = Document.objects.defer("sentence_spans").in_bulk(
         {pk for side in sides for pk in side.document_ids}
     )
     sources = defaultdict(list)
     for side in sides:
-        passages = tuple(Passage(documents[pk].key, documents[pk].text) for pk in side.document_ids)
+        own = [documents[pk] for pk in side.document_ids]
+        labels = (items[side.item_id].extras or {}).get("passages") or [{}] * len(own)
+        passages = tuple(starmap(_passage, zip(own, labels, strict=True)))
         entity = side.entity
         sources[side.item_id].append(Source(entity.key, entity.name, entity.region, passages))
     return sources
+
+
+def _passage(document: Document, labels: dict[str, Any]) -> Passage:
+    return Passage(
+        id=document.key,
+        text=document.text,
+        question=document.question,
+        question_id=document.question_id,
+        question_type=document.question_type,
+        origin=Origin(labels.get("origin", "")),
+        rewrites=tuple(Rewrite(**rewrite) for rewrite in labels.get("rewrites", ())),
+    )
 
 
 def _example(item: Item, sources: list[Source], split: str) -> Example:
@@ -81,4 +97,6 @@ def _example(item: Item, sources: list[Source], split: str) -> Example:
         part.key: tuple(text for text in written.get(part.key, ()) if text.strip())
         for part in parts_of(sources)
     }
-    return Example(tuple(sources), references, split)
+    example = Example(tuple(sources), references, split, (item.extras or {}).get("raw_summary", ""))
+    # An imported dataset keeps its order, so that the audit can find a leak in it.
+    return example if item.is_imported else shuffled(example)

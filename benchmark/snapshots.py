@@ -2,33 +2,50 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import orjson
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
 from benchmark.models import Entry, Version
-from modeling.examples import Example, Passage, Source
+from modeling.examples import Example, Origin, Passage, Rewrite, Source
 
 
 def encode(example: Example) -> bytes:
     """Any change to this form changes every hash, so it does not follow the classes' fields."""
     sources = [
-        [source.id, source.name, source.region, [[p.id, p.text] for p in source.passages]]
+        [source.id, source.name, source.region, [_row(p) for p in source.passages]]
         for source in example.sources
     ]
     line = {"references": example.references, "sources": sources, "split": example.split}
+    if example.raw_summary:
+        line["raw_summary"] = example.raw_summary
     return orjson.dumps(line, option=orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE)
+
+
+def _row(passage: Passage) -> list[Any]:
+    rewrites = [[r.text, float(r.score), r.is_selected, r.author] for r in passage.rewrites]
+    qa = [passage.question, passage.question_id, passage.question_type, passage.origin, rewrites]
+    return [passage.id, passage.text, *(qa if any(qa) else [])]
 
 
 def decode(line: bytes) -> Example:
     data = orjson.loads(line)
     sources = tuple(
-        Source(key, name, region, tuple(Passage(*passage) for passage in passages))
+        Source(key, name, region, tuple(map(_passage, passages)))
         for key, name, region, passages in data["sources"]
     )
     references = {part: tuple(texts) for part, texts in data["references"].items()}
-    return Example(sources, references, data["split"])
+    return Example(sources, references, data["split"], data.get("raw_summary", ""))
+
+
+def _passage(row: list[Any]) -> Passage:
+    if len(row) == 2:
+        return Passage(*row)
+    key, text, question, question_id, question_type, origin, written = row
+    rewrites = tuple(Rewrite(*rewrite) for rewrite in written)
+    return Passage(key, text, question, question_id, question_type, Origin(origin), rewrites)
 
 
 def entries(version: Version, split: str = "") -> QuerySet[Entry]:

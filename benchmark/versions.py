@@ -15,12 +15,12 @@ from annotation import raw_labels
 from annotation.models import Entity, Project
 from benchmark import selection, snapshots
 from benchmark.consistency import consistent_reads
+from benchmark.conventions import convention_of
 from benchmark.models import Entry, Omission, Version
 from modeling.dataset_statistics import describe
 from modeling.errors import InputError
 from modeling.examples import SPLITS, Example
 from modeling.progress import Progress, silent
-from modeling.splits import COCOTRIP_SHARES
 
 _ATTEMPTS = 3
 _ROWS_A_WRITE = 900
@@ -88,7 +88,7 @@ def freeze(
 
 def split_defaults(project: Project) -> tuple[dict[str, int], int]:
     newest = project.versions.first()
-    return (newest.shares, newest.seed) if newest else (COCOTRIP_SHARES, 0)
+    return (newest.shares, newest.seed) if newest else (convention_of(project).shares, 0)
 
 
 def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Progress) -> Frozen:

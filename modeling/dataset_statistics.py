@@ -1,13 +1,14 @@
-"""Table 1 of the CoCoSum paper: how long inputs and summaries are, and how abstractive."""
+"""Table 1 of either paper: how long inputs and summaries are, and how abstractive."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain
 from statistics import fmean
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
-from modeling.examples import Example
+from modeling.examples import Example, Passage
 from modeling.parts import parts_of
 
 ORDERS = (1, 2, 3, 4)
@@ -18,45 +19,92 @@ Tokens = list[str]
 
 
 class Row(TypedDict):
-    """One kind of summary. A mean over nothing is None."""
+    """One kind of summary, or one category of products. A mean over nothing is None."""
 
     kind: str
+    category: NotRequired[str | None]  # None for all of them together
+    products: NotRequired[int]
+    raw_length: NotRequired[float | None]
+    qa_pairs: NotRequired[int]
     references: int
     input_length: float | None
     summary_length: float | None
     novel: list[float | None]  # percent, for each of ORDERS
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self.inputs: list[int] = []
-        self.summaries: list[int] = []
-        self.novel: dict[int, list[float]] = {order: [] for order in ORDERS}
+@dataclass(frozen=True, slots=True)
+class _Counts:
+    """The figures of one part of one example."""
 
-    def add(self, passages: list[Tokens], references: list[Tokens]) -> None:
-        self.inputs.append(sum(map(len, passages)))
-        self.summaries += map(len, references)
-        for order in ORDERS:
-            self.novel[order] += _novel_shares(passages, references, order)
-
-    def row(self, kind: str) -> Row:
-        return Row(
-            kind=kind,
-            references=len(self.summaries),
-            input_length=_mean(self.inputs),
-            summary_length=_mean(self.summaries),
-            novel=[_mean(self.novel[order]) for order in ORDERS],
-        )
+    passages: int
+    input: int
+    raw: int
+    summaries: list[int]
+    novel: list[list[float]]  # for each of ORDERS
 
 
 def describe(examples: Iterable[Example]) -> list[Row]:
-    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    """Return a row for each kind of summary or, of products, for each category and for all."""
+    kinds: dict[str, list[_Counts]] = defaultdict(list)
+    categories: dict[str, list[_Counts]] = defaultdict(list)
     for example in examples:
-        entities = [[_TOKEN.findall(p.text) for p in source.passages] for source in example.sources]
+        entities = [list(map(_tokens, source.passages)) for source in example.sources]
         for part in parts_of(entities):
-            references = [_TOKEN.findall(text) for text in example.references[part.key]]
-            tallies[part.kind].add(list(chain(*part.pick(entities))), references)
-    return [tally.row(kind) for kind, tally in tallies.items()]
+            passages = list(chain(*part.pick(entities)))
+            counts = _count(passages, example.references[part.key], example.raw_summary)
+            if example.is_product:
+                categories[example.sources[0].region].append(counts)
+            else:
+                kinds[part.kind].append(counts)
+    return [_row(kind, counted) for kind, counted in kinds.items()] + _by_category(categories)
+
+
+def title(row: Row) -> str:
+    if "category" not in row:
+        return row["kind"].capitalize()
+    category = row["category"]
+    return "All categories" if category is None else category.replace("_", " ") or "No category"
+
+
+def _tokens(passage: Passage) -> Tokens:
+    return _TOKEN.findall(f"{passage.question} {passage.text}")
+
+
+def _count(passages: list[Tokens], written: Iterable[str], raw_summary: str) -> _Counts:
+    references = [_TOKEN.findall(text) for text in written]
+    return _Counts(
+        passages=len(passages),
+        input=sum(map(len, passages)),
+        raw=len(_TOKEN.findall(raw_summary)),
+        summaries=[len(tokens) for tokens in references],
+        novel=[_novel_shares(passages, references, order) for order in ORDERS],
+    )
+
+
+def _row(kind: str, counted: list[_Counts]) -> Row:
+    summaries = [length for counts in counted for length in counts.summaries]
+    by_order = zip(*[counts.novel for counts in counted], strict=True)
+    return Row(
+        kind=kind,
+        references=len(summaries),
+        input_length=_mean([counts.input for counts in counted]),
+        summary_length=_mean(summaries),
+        novel=[_mean(list(chain(*shares))) for shares in by_order],
+    )
+
+
+def _by_category(categories: dict[str, list[_Counts]]) -> list[Row]:
+    rows = [_category_row(name, categories[name]) for name in sorted(categories, key=str.casefold)]
+    return rows and [*rows, _category_row(None, list(chain(*categories.values())))]
+
+
+def _category_row(category: str | None, counted: list[_Counts]) -> Row:
+    row = _row("summary", counted)
+    row["category"] = category
+    row["products"] = len(counted)
+    row["qa_pairs"] = sum(counts.passages for counts in counted)
+    row["raw_length"] = _mean([counts.raw for counts in counted if counts.raw])
+    return row
 
 
 def _novel_shares(passages: list[Tokens], references: list[Tokens], order: int) -> list[float]:

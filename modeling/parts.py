@@ -27,6 +27,8 @@ _BY_ENTITY_COUNT = {
         Part("b", "contrastive", (1,)),
     ),
 }
+PRODUCT_KINDS = frozenset(part.kind for part in _BY_ENTITY_COUNT[1])
+PAIR_KINDS = frozenset(part.kind for part in _BY_ENTITY_COUNT[2])
 
 
 def parts_of(entities: Sequence[object]) -> tuple[Part, ...]:

@@ -9,6 +9,7 @@ from modeling.errors import InputError
 from modeling.examples import SPLITS
 
 COCOTRIP_SHARES = {"train": 20, "dev": 10, "test": 18}
+COQASUM_SHARES = {"train": 80, "dev": 10, "test": 10}
 MAX_SEED = 2**31 - 1
 # With too little for every split, a benchmark needs test first and dev last.
 _NEED = ("test", "train", "dev")

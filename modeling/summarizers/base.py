@@ -7,13 +7,20 @@ and torch inside its methods.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from modeling.progress import Progress, silent
 from modeling.summarizers.settings import Settings
 
+
+class QA(NamedTuple):
+    question: str
+    answer: str
+
+
 Texts = tuple[str, ...]
-Input = tuple[Texts, ...]  # each entity's passages: all that a system sees of an example
+Passages = tuple[str | QA, ...]  # an entity's reviews, or a product's QA pairs
+Input = tuple[Passages, ...]  # each entity's passages: all that a system sees of an example
 Summaries = dict[str, str]  # by the keys of `modeling.parts.parts_of(input)`
 
 

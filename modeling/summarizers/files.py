@@ -1,11 +1,14 @@
 """From a dataset's files to a file of outputs."""
 
 from pathlib import Path
+from typing import Any
 
 import orjson
 
 from modeling.errors import InputError
+from modeling.examples import Example
 from modeling.formats.datasets import read_examples
+from modeling.parts import parts_of
 from modeling.progress import Progress, silent
 from modeling.summarizers import running
 from modeling.summarizers.base import Summarizer
@@ -13,23 +16,30 @@ from modeling.summarizers.base import Summarizer
 
 def summarize_dataset(
     summarizer: Summarizer, dataset: Path, *, split: str, out: Path, progress: Progress = silent
-) -> int:
-    """Fit on the dataset's train split, if it has one. Return how many summaries were written."""
+) -> tuple[int, dict[str, Any]]:
+    """Fit on any train split. Return how many summaries were written, and the settings used."""
     examples = list(read_examples([dataset]))
     _check_out(out)
     chosen = [example for example in examples if split in ("", example.split)]
     if not chosen:
         found = ", ".join(sorted({example.split or "unnamed" for example in examples})) or "none"
         raise InputError(f"{dataset} has no {split} examples. Its splits: {found}.")
+    kinds = {part.kind for example in chosen for part in parts_of(example.sources)}
+    summarizer.settings.check_for(kinds)
     running.fit(summarizer, examples, progress)
     results = running.summarize(summarizer, chosen, len(chosen), progress)
     rows = [
-        {"id": example.id, "part": part, "pred": text, "ref": example.references[part]}
+        _row(example, part, text)
         for example, summaries in results
         for part, text in sorted(summaries.items())
     ]
     out.write_bytes(orjson.dumps(rows, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
-    return len(rows)
+    return len(rows), summarizer.settings.values_for(kinds)
+
+
+def _row(example: Example, part: str, text: str) -> dict[str, Any]:
+    which = {} if example.is_product else {"part": part}
+    return {"id": example.id, **which, "pred": text, "ref": example.references[part]}
 
 
 def _check_out(out: Path) -> None:

@@ -1,17 +1,20 @@
-"""LexRank (Erkan and Radev, 2004): take the sentences that are most like the others."""
+"""LexRank (Erkan and Radev, 2004): take the sentences that are most like the others.
+
+As in the CoQASum paper, a question with its answer counts as one sentence.
+"""
 
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from statistics import fmean
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pydantic import Field
 
 from modeling.errors import InputError
 from modeling.parts import parts_of
 from modeling.progress import Progress, silent
-from modeling.summarizers.base import Input, Lesson, Summaries, Summarizer, Texts
+from modeling.summarizers.base import QA, Input, Lesson, Passages, Summaries, Summarizer, Texts
 from modeling.summarizers.settings import Settings
 from modeling.text import count_words, sentences, words
 
@@ -20,24 +23,31 @@ if TYPE_CHECKING:
 
 # Every sentence is compared with every other. Sixteen reviews have about a hundred.
 MAX_SENTENCES = 5000
-# With no references to learn from: about the lengths of CoCoTrip's.
-USUAL_WORDS = {"contrastive": 115, "common": 18}
-_LENGTH_HELP = "The length to aim for. By default, the mean of the train split's references."
+# With no references to learn from: about the lengths of CoCoTrip's and CoQASum's.
+USUAL_WORDS = {"contrastive": 115, "common": 18, "summary": 104}
+
+
+def _length_field(kind: str) -> Any:
+    return Field(
+        None,
+        ge=1,
+        le=2000,
+        title=f"{kind.capitalize()} words",
+        description="The length to aim for. By default, the mean of the train split's references.",
+        json_schema_extra={"kind": kind},
+    )
 
 
 class LexRankSettings(Settings):
-    contrastive_words: int | None = Field(
-        None, ge=1, le=2000, title="Contrastive words", description=_LENGTH_HELP
-    )
-    common_words: int | None = Field(
-        None, ge=1, le=2000, title="Common words", description=_LENGTH_HELP
-    )
+    contrastive_words: int | None = _length_field("contrastive")
+    common_words: int | None = _length_field("common")
+    summary_words: int | None = _length_field("summary")
     max_similarity: float = Field(
         0.6,
         ge=0,
         le=1,
         title="Repetition limit",
-        description="Pass over a sentence whose cosine with one already taken is above this.",
+        description="Pass over a text whose cosine with one already taken is above this.",
     )
 
 
@@ -80,14 +90,19 @@ class LexRank(Summarizer):
             return ""
         if len(pool) > MAX_SENTENCES:
             raise InputError(
-                f"LexRank takes up to {MAX_SENTENCES:,} sentences a summary, not {len(pool):,}."
+                f"LexRank takes up to {MAX_SENTENCES:,} sentences or QA pairs a summary, "
+                f"not {len(pool):,}."
             )
         order = ranked(self.vectors(entities), self.settings.max_similarity)
         return _fill([pool[index] for index in order], self._length(kind, USUAL_WORDS[kind]))
 
 
-def _sentences(passages: Texts) -> Texts:
-    return tuple(found for text in passages for found in sentences(text) if words(found))
+def _sentences(passages: Passages) -> Texts:
+    return tuple(found for passage in passages for found in _split(passage) if words(found))
+
+
+def _split(passage: str | QA) -> list[str]:
+    return [" ".join(passage).strip()] if isinstance(passage, QA) else sentences(passage)
 
 
 def _fill(candidates: list[str], length: int) -> str:

@@ -21,7 +21,8 @@ class LexRankBert(LexRank):
     name = "lexrank-bert"
     title = "LexRank (embeddings)"
     description = (
-        "Takes the sentences nearest in meaning to the rest. Downloads its encoder on first use."
+        "Takes the sentences or QA pairs nearest in meaning to the rest. "
+        "Downloads its encoder on first use."
     )
     settings_type = LexRankBertSettings
     settings: LexRankBertSettings

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 class LexRankTfidf(LexRank):
     name = "lexrank-tfidf"
     title = "LexRank (TF-IDF)"
-    description = "Takes the sentences that share most words with the rest. Needs no model."
+    description = (
+        "Takes the sentences or QA pairs that share most words with the rest. Needs no model."
+    )
 
     def vectors(self, entities: list[Texts]) -> "np.ndarray":
         """Weigh as scikit-learn's TfidfVectorizer does, without the seconds it takes to import.

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from modeling.errors import InputError
 from modeling.examples import Example
 from modeling.progress import Progress, silent
-from modeling.summarizers.base import Input, Lesson, Summaries, Summarizer
+from modeling.qa.shuffling import shuffled
+from modeling.summarizers.base import QA, Input, Lesson, Summaries, Summarizer
 
 
 def fit(summarizer: Summarizer, examples: Iterable[Example], progress: Progress = silent) -> None:
@@ -37,4 +38,7 @@ def summarize(
 
 
 def _input(example: Example) -> Input:
+    if example.is_product:
+        # In published files a seed comes first, so order would be a label too.
+        return (tuple(QA(p.question, p.text) for p in shuffled(example).sources[0].passages),)
     return tuple(tuple(passage.text for passage in source.passages) for source in example.sources)

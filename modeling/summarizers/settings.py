@@ -1,6 +1,6 @@
 """A system's typed settings, and the one description of them that forms and commands share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ class Option:
     maximum: float | None
     choices: list[Any] | None
     operator_only: bool
+    kind: str  # the one kind of summary that it bears on, or empty for all
 
 
 def operator_field(default: str, *, title: str, description: str) -> Any:
@@ -33,8 +34,23 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     @classmethod
-    def options(cls) -> list[Option]:
-        return [_option(*item) for item in cls.model_json_schema()["properties"].items()]
+    def options(cls, kinds: Set[str] | None = None) -> list[Option]:
+        """Describe the settings, or only those that bear on these kinds of summary."""
+        found = [_option(*item) for item in cls.model_json_schema()["properties"].items()]
+        return [option for option in found if kinds is None or option.kind in {"", *kinds}]
+
+    def values_for(self, kinds: Set[str]) -> dict[str, Any]:
+        """Return the settings that bear on these kinds of summary, as JSON values."""
+        return self.model_dump(mode="json", include={option.name for option in self.options(kinds)})
+
+    def check_for(self, kinds: Set[str]) -> None:
+        """Refuse a setting that was given, and would do nothing for these kinds of summary."""
+        usable = [option.name for option in self.options(kinds)]
+        if idle := sorted(self.model_fields_set.difference(usable)):
+            raise InputError(
+                f"The setting {idle[0]} does not apply to this dataset. "
+                f"These do: {', '.join(usable) or 'none'}."
+            )
 
     @classmethod
     def parse(cls, values: Mapping[str, Any], *, from_operator: bool = False) -> Self:
@@ -66,4 +82,5 @@ def _option(name: str, schema: dict[str, Any]) -> Option:
         maximum=schema.get("maximum"),
         choices=schema.get("enum"),
         operator_only=schema.get("operator_only", False),
+        kind=schema.get("kind", ""),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from modeling.parts import PRODUCT_KINDS
 from modeling.summarizers import SYSTEMS, find_system
 from modeling.summarizers.base import Summarizer
 
@@ -21,11 +22,13 @@ def add_arguments(parser: CommandParser) -> None:
     group = parser.add_argument_group("settings of the systems")
     for name, [(_, option), *_] in takers.items():
         uses = ", ".join(s if o.default is None else f"{s}: {o.default}" for s, o in takers[name])
+        examples = "products" if option.kind in PRODUCT_KINDS else "pairs"
+        only = f" For {examples} only." if option.kind else ""
         group.add_argument(
             f"--{name.replace('_', '-')}",
             dest=_PREFIX + name,
             metavar=option.type.upper(),
-            help=f"{option.title}. {option.description} ({uses})".replace("%", "%%"),
+            help=f"{option.title}. {option.description}{only} ({uses})".replace("%", "%%"),
         )
 
 

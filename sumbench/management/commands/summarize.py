@@ -22,12 +22,12 @@ class Command(base.Command):
         from modeling.summarizers.files import summarize_dataset
 
         summarizer = systems.build(options)
-        count = summarize_dataset(
+        count, settings = summarize_dataset(
             summarizer,
             options["dataset"],
             split=options["split"] or "",
             out=options["out"],
             progress=self.progress,
         )
-        data = {"summaries": count, "settings": summarizer.settings.model_dump(mode="json")}
+        data = {"summaries": count, "settings": settings}
         return base.Report(data, f"Wrote {count:,} summaries to {options['out']}.")
