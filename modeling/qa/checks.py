@@ -1,23 +1,48 @@
 """The checks on a rewrite of a QA pair. They give the live feedback and the score alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import Indel
 
+from modeling.qa.negation import PLAIN_NO, PLAIN_YES, negation_change
 from modeling.qa.pronouns import first_person
-from modeling.qa.terms import terms, tokens
+from modeling.qa.quantities import quantities, unsupported
+from modeling.qa.terms import excerpt, tokens
+from modeling.qa.topics import leaves_out_answer, missed_words
 
-CHECKS = {
-    "copied": "In your own words",
-    "yes_no": "No “yes” or “no” as an answer",
-    "question": "A statement, not a question",
-    "first_person": "No “I” or “we”",
-    "bare_pronoun": "Names the item",
-    "off_topic": "Says what was asked about",
-    "changed_fact": "Keeps numbers, units and negations",
-}
+COPIED_SHARE = 0.95
+
+# A title or a label in quotation marks, and a web address, are not the annotator's own wording.
+_NOT_WORDING = re.compile(r'(?<=\w )["“]\w[^"“”\n]{0,60}["”]|(?:https?://|www\.)\S*[\w/]')
+_OPENING = r"(?:\A|[.!?]\s|\n)\W{0,8}"
+_YES_OR_NO = re.compile(
+    rf"(?:{_OPENING}|[,;:] ?|\b(?:is|says?|so|but|and) )(?P<no>{PLAIN_NO})"
+    rf"|\b(?P<yes>{PLAIN_YES})(?!(?:/| or |-or-)no\b)",
+    re.IGNORECASE,
+)
+_AUXILIARY = r"(?:is|are|was|were|does|do|did|can|could|will|would|should|has|have)(?:n['’]?t)?"
+_SUBJECT = r"(?:it|this|that|these|those|they|there|the|you|i|we|any(?:one|body)|some(?:one|body))"
+_INTERROGATIVE = re.compile(
+    rf"{_OPENING}(?P<words>"
+    # "Do the update first" and "Should you need one" are statements.
+    rf"(?!do (?:it|this|that|the)\b|have (?:it|this|that|the|some\w+)\b|should you\b)"
+    rf"{_AUXILIARY} {_SUBJECT}"
+    rf"|(?:what|which|who|how)(?: (?!{_SUBJECT}\b)\w{{1,20}}){{0,3}}? {_AUXILIARY}"
+    rf"|(?:when|where|why) {_AUXILIARY}|(?:what|where|who|how)['’]s)\b",
+    re.IGNORECASE,
+)
+_BARE_PRONOUN = re.compile(
+    rf"\W*(?:(?:{PLAIN_YES}|{PLAIN_NO})\W+)?(?P<word>(?:its?|they)(?:['’]\w+)?)\b"
+    # The "it" of "It is possible to" stands for nothing, so no name could replace it.
+    r"(?!(?: is| isn['’]t| would be| may be)?(?: not)? (?:(?:im)?possible|recommended|advis\w+"
+    r"|best to|necessary to|unclear|unknown|important|depends|takes .{1,30} to)\b)",
+    re.IGNORECASE,
+)
+_ASKS_AMOUNT = re.compile(
+    r"\bhow (?:(?P<count>many)|much|long|tall|high|wide|deep|thick|big|heavy)\b", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -26,22 +51,124 @@ class Fault:
     message: str
 
 
+@dataclass(frozen=True)
+class _Draft:
+    question: str
+    answer: str
+    text: str
+    wording: str
+    missed: list[str]
+
+
+def _copied(draft: _Draft) -> str | None:
+    share, source = _nearest_copy(draft.question, draft.answer, draft.text)
+    if share < COPIED_SHARE:
+        return None
+    return (
+        f"“{excerpt(draft.text)}” repeats the {source} nearly word for word. "
+        "Say in your own words what the question and answer tell a buyer."
+    )
+
+
+def _yes_no(draft: _Draft) -> str | None:
+    if not (found := _YES_OR_NO.search(draft.wording)):
+        return None
+    word = found["yes"] or found["no"]
+    return f"Take out “{word}” and state the fact itself: readers will not see the question."
+
+
+def _question(draft: _Draft) -> str | None:
+    if found := _INTERROGATIVE.search(draft.wording):
+        return f"“{found['words']}” opens a question. Turn it into a statement."
+    before, mark, _ = draft.wording.partition("?")
+    ending = " ".join(before.split()[-4:])[-60:]
+    return f"“{ending}?” is still a question. Turn it into a statement." if mark else None
+
+
+def _first_person(draft: _Draft) -> str | None:
+    if not (found := first_person(draft.wording)):
+        return None
+    return f"Take out {_quoted(found, 'and')}: write about the item, not about a person."
+
+
+def _bare_pronoun(draft: _Draft) -> str | None:
+    if not (found := _BARE_PRONOUN.match(draft.text)):
+        return None
+    return f"Name the item in place of “{found['word']}”, as in “This controller” or “The cables”."
+
+
+def _off_topic(draft: _Draft) -> str | None:
+    if not draft.missed:
+        return None
+    return f"Say what the question was about: nothing here mentions {_quoted(draft.missed, 'or')}."
+
+
+def _changed_fact(draft: _Draft) -> str | None:
+    if changed := unsupported(f"{draft.question}\n{draft.answer}", draft.text):
+        written, given = changed
+        if given:
+            return f"You wrote “{written.text}”, but the source says “{given.text}”. Keep its unit."
+        return f"“{written.text}” is not in the question or the answer. Keep their numbers."
+    if turned := negation_change(draft.question, draft.answer, draft.text):
+        return f"{turned} Keep the meaning the same."
+    return _lost_fact(draft)
+
+
+def _lost_fact(draft: _Draft) -> str | None:
+    if asked := _ASKS_AMOUNT.search(draft.question):
+        amounts = (q for q in quantities(draft.answer) if q.kind or asked["count"])
+        given = next((q for q in amounts if not q.is_loose), None)
+        if given and all(q.text.lower() in ("a", "an") for q in quantities(draft.text)):
+            return f"The question asks for an amount. Keep the answer’s “{given.text}”."
+    # Without this second fault, nonsense would score as well as a good rewrite with one slip.
+    if draft.missed and leaves_out_answer(draft.answer, draft.text):
+        return f"Keep what the answer says: “{excerpt(draft.answer)}”."
+    return None
+
+
+def _quoted(found: Sequence[str], conjunction: str) -> str:
+    *rest, last = [f"“{excerpt(word)}”" for word in list(dict.fromkeys(found))[:4]]
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
+
+
+# The six criteria of Hsu et al. (2022), section 3.1, and then our own.
+_CHECKS: dict[str, tuple[str, Callable[[_Draft], str | None]]] = {
+    "copied": ("In your own words", _copied),
+    "yes_no": ("No “yes” or “no” as an answer", _yes_no),
+    "question": ("A statement, not a question", _question),
+    "first_person": ("No “I” or “we”", _first_person),
+    "bare_pronoun": ("Names the item", _bare_pronoun),
+    "off_topic": ("Says what was asked about", _off_topic),
+    "changed_fact": ("Keeps numbers, units and meaning", _changed_fact),
+}
+CHECKS = {code: label for code, (label, _) in _CHECKS.items()}
+
+
 def check_rewrite(question: str, answer: str, rewrite: str) -> list[Fault]:
-    found = {
-        "copied": copied_share(question, answer, rewrite) > 0.9,
-        "yes_no": re.match(r"(?i)\W*(yes\b|no[,.!])", rewrite),
-        "question": "?" in rewrite,
-        "first_person": first_person(rewrite),
-        "bare_pronoun": re.match(r"(?i)\W*(it|they)\b", rewrite),
-        "off_topic": not terms(question).keys() & terms(rewrite).keys(),
-    }
-    return [Fault(code, CHECKS[code]) for code, fault in found.items() if fault]
+    """Return at most one fault a check, in the order of CHECKS. Their number is the score."""
+    wording = _NOT_WORDING.sub("…", rewrite)
+    draft = _Draft(question, answer, rewrite, wording, missed_words(question, answer, rewrite))
+    messages = ((code, check(draft)) for code, (_, check) in _CHECKS.items())
+    return [Fault(code, message) for code, message in messages if message]
 
 
 def copied_share(question: str, answer: str, rewrite: str) -> float:
-    written = tokens(rewrite)
-    return LCSseq.similarity(tokens(f"{question} {answer}"), written) / max(len(written), 1)
+    """Return how near a rewrite is to a copy of the question, the answer or both, from 0 to 1.
+
+    That is their longest common subsequence of words over their mean length. Over the rewrite's
+    length alone, every faithful shortening would be a full copy.
+    """
+    return _nearest_copy(question, answer, rewrite)[0]
+
+
+def _nearest_copy(question: str, answer: str, rewrite: str) -> tuple[float, str]:
+    asked, answered, written = tokens(question), tokens(answer), tokens(rewrite)
+    sources = {"answer": answered, "question": asked, "question and answer": asked + answered}
+    shares = {name: Indel.normalized_similarity(text, written) for name, text in sources.items()}
+    nearest = max(shares, key=shares.__getitem__)
+    return shares[nearest] if written else 0.0, nearest
 
 
 def is_poor(faults: Sequence[Fault]) -> bool:
-    return len(faults) >= 2
+    """Whether a rewrite counts towards stopping its author. One slip of style does not."""
+    return len(faults) > 1 or any(fault.code in ("copied", "question") for fault in faults)

@@ -13,7 +13,7 @@ _CHATTER = """
     nope anyone anybody someone know tell please thanks thank hello wondering hope helps sure
     item items product products cannot dont doesnt isnt wont cant comes ones able
 """
-_EMPTY = FUNCTION_WORDS | frozenset(_CHATTER.split())
+_EMPTY = (FUNCTION_WORDS | frozenset(_CHATTER.split())) - {"made", "back"}
 _STEM_LETTERS = 6
 
 
@@ -35,11 +35,17 @@ def terms(text: str) -> dict[str, str]:
 def term(token: str) -> str:
     """Return a rough stem, which "fits" and "fitted" share, or "" for a word that says nothing."""
     word = token.partition("'")[0]
-    if word in _EMPTY or token.endswith("n't"):
-        return ""
     if word[0].isdigit():
         return word.replace(",", "")
+    if word in _EMPTY or token.endswith("n't") or (len(word) == 1 and word.isascii()):
+        return ""
     stem = word if len(word) < 4 else word[:3] + _ENDING.sub("", word[3:])
     if len(stem) > 3 and stem[-1] == stem[-2]:
         stem = stem[:-1]
     return stem[:_STEM_LETTERS]
+
+
+def excerpt(text: str, width: int = 60) -> str:
+    """Return the start of a text on one line, to quote in a message."""
+    line = " ".join(text.split())
+    return line.rstrip(".") if len(line) <= width else f"{line[:width].rsplit(' ', 1)[0]}…"

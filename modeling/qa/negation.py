@@ -1,0 +1,126 @@
+"""Whether a rewrite affirms what its source denies, or the reverse."""
+
+import re
+from dataclasses import dataclass
+
+from modeling.qa.terms import excerpt, terms
+
+_NEGATION = re.compile(
+    r"\b(?:no(?!\.? ?#?\d)|not(?! only| just)|never|none|neither|nor|nothing|nope|cannot|\w+n['’]t"
+    r"|(?:do|does|did|is|are|was|wo|ca|would|could|should|has|have)nt)\b",
+    re.IGNORECASE,
+)
+# Other ways to deny or limit, which a rewrite may fairly trade for "not".
+_IMPLIED = re.compile(
+    r"\b(?:without|only|just|lack\w*|instead|rather|except|too|non\w*|un(?!it|der|til|iv)\w{4,}"
+    r"|in(?:compat|suffic|correct|access|expens)\w*|impossible|\w{3,}less|free|doubt\w*|hardly"
+    r"|separate\w*|seperate\w*|avoid\w*|prevent\w*|fail\w*|exclu\w+|missing|sorry|negative|nah"
+    r"|zero|wrong|despite|than|different\w*)\b",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(
+    r"[.!?;:,](?!\d)|[()\n]| - "
+    r"|\b(?:but|however|although|though|because|since|so|while|whereas|if|unless|when|which)\b"
+    r"|\band(?= (?:\w{1,20} ){0,2}(?:not?|never|\w{1,8}n['’]t)\b)",
+    re.IGNORECASE,
+)
+# A "no" that answers, unlike those of "No strap is included" and "No. 2 pencils".
+PLAIN_NO = (
+    r"nope\b|no(?=\s*(?:[,!;:…]|-\W|\.(?! ?\d)|$)"
+    r"|\s+(?:it|its|this|that|they|these|those|the|there|you|i|we|not|but|sorry)\b)"
+)
+PLAIN_YES = r"(?:yes|yeah|yep|yup)\b"
+_VERDICT = re.compile(
+    rf"\W*(?:(?:hi|hello|sorry|unfortunately|sadly)\W+)?(?:(?P<no>{PLAIN_NO})|{PLAIN_YES})",
+    re.IGNORECASE,
+)
+_HEDGE = re.compile(
+    r"\b(?:not (?:sure|certain)|n['’]?t know|no (?:idea|problem|issue|trouble)|why not|or not)",
+    re.IGNORECASE,
+)
+_SAME_CLAIM = 0.6  # Dice's coefficient over two clauses' terms.
+_MARGIN = 0.15
+
+
+@dataclass(frozen=True)
+class _Claim:
+    text: str
+    terms: frozenset[str]
+    denial: str = ""  # The word that negates it.
+    denied: str = ""  # The first term after that word.
+    is_clear: bool = True
+
+
+def negation_change(question: str, answer: str, rewrite: str) -> str | None:
+    """Say how a rewrite turns its source round, if it seems to."""
+    verdict = _verdict(question, answer)
+    given, written = [*_claims(answer), *verdict], _claims(rewrite)
+    clear = [claim for claim in written if claim.is_clear]
+    only_affirms = all(claim.is_clear and not claim.denial for claim in written)
+    for claim in clear:
+        opposite = _opposite(claim, given) or _affirmed(claim, given)
+        if opposite := opposite or (_denied(claim, given) if only_affirms else None):
+            return f"You wrote “{excerpt(claim.text)}”, but the answer says “{excerpt(opposite.text)}”."
+    source = f"{question}\n{answer}"
+    if _NEGATION.search(source) or _IMPLIED.search(source):
+        return None
+    # "Is it glossy?" "It is matt." leaves "glossy" open to be denied.
+    passed_over = set() if verdict else terms(question).keys() - terms(answer).keys()
+    added = next((c.denial for c in clear if c.denial and c.denied not in passed_over), None)
+    return added and f"You wrote “{added}”, but the question and answer deny nothing."
+
+
+def _claims(text: str) -> list[_Claim]:
+    clauses = dict.fromkeys(clause.strip() for clause in _CLAUSE_END.split(text))
+    return [_claim(clause) for clause in clauses if clause]
+
+
+def _claim(clause: str) -> _Claim:
+    own, is_hedged = frozenset(terms(clause)), bool(_HEDGE.search(clause))
+    if denial := _NEGATION.search(clause):
+        denied = next(iter(terms(clause[denial.end() :])), "")
+        return _Claim(clause, own, denial[0], denied, not is_hedged)
+    return _Claim(clause, own, is_clear=not (is_hedged or _IMPLIED.search(clause)))
+
+
+def _verdict(question: str, answer: str) -> list[_Claim]:
+    """An opening "yes" or "no" makes a claim of the first thing asked."""
+    verdict, asked = _VERDICT.match(answer), question.partition("?")[0]
+    if not verdict or _NEGATION.search(asked):
+        return []
+    return [_Claim(verdict[0], frozenset(terms(asked)), verdict["no"] or "")]
+
+
+def _opposite(claim: _Claim, given: list[_Claim]) -> _Claim | None:
+    """Find a claim in much the same words that says the reverse, unless one as near agrees."""
+    agreeing, opposing, opposite = 0.0, 0.0, None
+    for other in given:
+        if shared := len(claim.terms & other.terms):
+            likeness = 2 * shared / (len(claim.terms) + len(other.terms))
+            if bool(other.denial) == bool(claim.denial) or not other.is_clear:
+                agreeing = max(agreeing, likeness)
+            elif likeness > opposing:
+                opposing, opposite = likeness, other
+    return opposite if opposing >= max(_SAME_CLAIM, agreeing + _MARGIN) else None
+
+
+def _affirmed(claim: _Claim, given: list[_Claim]) -> _Claim | None:
+    """Find where the source affirms what a claim denies, if it never does otherwise."""
+    about = [other for other in given if claim.denied in other.terms]
+    denials = [other for other in given if other.denial]
+    if not about or any(other.denial or not other.is_clear for other in about):
+        return None
+    # A bare "it does not" could be about anything.
+    is_open = any(not other.terms or other.terms & claim.terms for other in denials)
+    return None if is_open else about[0]
+
+
+def _denied(claim: _Claim, given: list[_Claim]) -> _Claim | None:
+    """Find a denial that a claim restates as a fact."""
+    affirmed = {term for other in given if not other.denial for term in other.terms}
+    for other in given:
+        only_denied = other.terms - affirmed
+        at_stake = {other.denied} & only_denied if other.denied else only_denied
+        if other.denial and other.is_clear and at_stake and at_stake <= claim.terms:
+            return other
+    return None
