@@ -1,24 +1,27 @@
 """Storing a finished dataset's examples as items that need no work."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
 
 from django.db.models import prefetch_related_objects
 
 from annotation.corpus.storing import in_batches, skip
 from annotation.models import Document, Entity, Import, Item, Side
+from annotation.workflows.base import Words
 from modeling.errors import InputError
 from modeling.examples import SPLITS, Example
 from modeling.formats.datasets import MissingReviews
 from modeling.formats.records import Finished
 
-DUPLICATE = "The same pair has already been imported"
+DUPLICATE = "The same {} has already been imported"
 
 
-def store_finished(record: Import, examples: Sequence[Finished]) -> None:
-    """Add the examples, whose reviews are stored by now. Any clash raises an InputError."""
+def store_finished(record: Import, examples: Sequence[Finished], words: Words) -> None:
+    """Add the examples, whose documents are stored by now. Any clash raises an InputError."""
     missing = MissingReviews()
     for batch in in_batches(examples, 200):
-        writer = _Batch(record, batch)
+        writer = _Batch(record, batch, words)
         for finished in batch:
             writer.add(finished, missing)
         writer.save()
@@ -29,11 +32,26 @@ def _turned(example: Example) -> str:
     return "|".join(source.id for source in reversed(example.sources))
 
 
+def _extras(example: Example) -> dict[str, Any] | None:
+    if len(example.sources) > 1:
+        return None
+    passages = [
+        {"origin": passage.origin, "rewrites": list(map(asdict, passage.rewrites))}
+        for passage in example.sources[0].passages
+    ]
+    return {"raw_summary": example.raw_summary, "passages": passages}
+
+
+def _rewrites(extras: dict[str, Any] | None) -> set[str]:
+    passages = extras["passages"] if extras else []
+    return {rewrite["text"] for passage in passages for rewrite in passage["rewrites"]}
+
+
 class _Batch:
     """Loads what some examples refer to, and writes them, in a few queries."""
 
-    def __init__(self, record: Import, batch: Sequence[Finished]) -> None:
-        self.record = record
+    def __init__(self, record: Import, batch: Sequence[Finished], words: Words) -> None:
+        self.record, self.words = record, words
         project = record.project
         keys = [source.id for finished in batch for source in finished.example.sources]
         self.entities = {entity.key: entity for entity in project.entities.filter(key__in=keys)}
@@ -52,11 +70,11 @@ class _Batch:
 
     def add(self, finished: Finished, missing: MissingReviews) -> None:
         example = finished.example
-        if _turned(example) in self.items:
-            raise _clash(finished, "the other way round")
+        if len(example.sources) > 1 and _turned(example) in self.items:
+            raise self._clash(finished, "the other way round")
         if item := self.items.get(example.id):
             self._check_same(item, finished)
-            self.duplicates.append((finished.place, DUPLICATE, None))
+            self.duplicates.append((finished.place, DUPLICATE.format(self.words.item), None))
         elif finished.has_text or not missing.add(finished, self.by_key):
             self._add_item(finished)
         self._set_splits(finished)
@@ -70,14 +88,17 @@ class _Batch:
 
     def _check_same(self, item: Item, finished: Finished) -> None:
         if item.state != Item.State.DONE:
-            raise _clash(finished, f"marked “{item.get_state_display()}”")
+            raise self._clash(finished, f"marked “{item.get_state_display()}”")
         stored = (item.references or {}).items()
         written = {part: tuple(text for text in texts if text.strip()) for part, texts in stored}
         if written != finished.example.references:
-            raise _clash(finished, "with other summaries")
-        sides = [sorted(side.document_ids) for side in item.sides.all()]
-        if finished.has_text and sides != [sorted(ids) for ids in self._document_ids(finished)]:
-            raise _clash(finished, "with other reviews or review ids")
+            raise self._clash(finished, "with other summaries")
+        sides = [set(side.document_ids) for side in item.sides.all()]
+        if finished.has_text and sides != [set(ids) for ids in self._document_ids(finished)]:
+            document = self.words.document
+            raise self._clash(finished, f"with other {document}s or {document} ids")
+        if _rewrites(_extras(finished.example)) - _rewrites(item.extras):
+            raise self._clash(finished, "without these rewrites")
 
     def _add_item(self, finished: Finished) -> None:
         example = finished.example
@@ -89,6 +110,7 @@ class _Batch:
             state=Item.State.DONE,
             is_imported=True,
             references={part: list(texts) for part, texts in example.references.items()},
+            extras=_extras(example),
         )
         self.new_items.append(item)
         for at, ids in enumerate(self._document_ids(finished)):
@@ -102,9 +124,10 @@ class _Batch:
             if not split or (entity := self.entities.get(source.id)) is None:
                 continue
             if entity.split not in ("", split):
+                noun = self.words.entity
                 raise InputError(
-                    f"{finished.place}: this pair is in {split}, but its entity {source.id} is "
-                    f"already in {entity.split}. An entity stays in one split, so that no model is "
+                    f"{finished.place}: this is in {split}, but the {noun} {source.id} is already "
+                    f"in {entity.split}. Each {noun} stays in one split, so that no model is "
                     "scored on what it was trained on. Correct the file, or use a new project."
                 )
             entity.split = split
@@ -118,9 +141,8 @@ class _Batch:
         self.record.items += len(self.new_items)
         skip(self.record, self.duplicates)
 
-
-def _clash(finished: Finished, how: str) -> InputError:
-    return InputError(
-        f"{finished.place}: the pair {finished.example.id} is already in this project, {how}. "
-        "Take it out of the file, or import the file into a new project."
-    )
+    def _clash(self, finished: Finished, how: str) -> InputError:
+        return InputError(
+            f"{finished.place}: the {self.words.item} {finished.example.id} is already in this "
+            f"project, {how}. Take it out of the file, or import the file into a new project."
+        )

@@ -1,18 +1,22 @@
 """Importing files into a project: all of them, or nothing."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from django.db import transaction
 
 from annotation.corpus.finished import store_finished
 from annotation.corpus.staging import Staged, stage
-from annotation.corpus.storing import store_reviews
+from annotation.corpus.storing import store_documents
 from annotation.models import Import, Project
 from annotation.signals import dataset_imported
+from annotation.workflows import WORKFLOWS
 from modeling.formats.corpus import Choices, read_corpus
-from modeling.formats.files import open_paths
+from modeling.formats.files import File, open_paths
+from modeling.formats.kinds import KINDS
 from modeling.formats.names import listed, storable
+from modeling.formats.records import Note
 from modeling.progress import Progress, silent
 
 
@@ -20,15 +24,17 @@ def import_files(
     project: Project | Callable[[], Project],
     paths: Sequence[Path],
     *,
+    workflow: str = "",
     choices: Choices | None = None,
     progress: Progress = silent,
 ) -> Import:
     """Import files and folders, and return the record of what they added.
 
-    `project` can be a function that makes one. It runs in the import's own transaction, so a
-    broken file leaves no project behind.
+    `project` can be a function that makes one, of the given `workflow`. It runs in the import's
+    own transaction, so a broken file leaves no project behind.
     """
-    with stage(read_corpus(open_paths(paths), choices), progress) as staged, transaction.atomic():
+    workflow = project.workflow if isinstance(project, Project) else workflow
+    with read(open_paths(paths), workflow, choices, progress) as staged, transaction.atomic():
         target = project if isinstance(project, Project) else project()
         target.lock()
         record = target.imports.create(title=title_of(path.resolve().name for path in paths))
@@ -37,14 +43,21 @@ def import_files(
     return record
 
 
+def read(
+    files: Iterable[File | Note], workflow: str, choices: Choices | None, progress: Progress
+) -> AbstractContextManager[Staged]:
+    records = read_corpus(files, choices, KINDS[workflow])
+    return stage(records, WORKFLOWS[workflow].words, progress)
+
+
 def title_of(names: Iterable[str]) -> str:
     return storable(listed(list(names), most=3))
 
 
 def store(record: Import, staged: Staged) -> None:
     """Write an import. The caller holds a transaction and the project's lock."""
-    store_reviews(record, staged)
-    store_finished(record, staged.finished)
+    store_documents(record, staged)
+    store_finished(record, staged.finished, staged.words)
     record.notes, record.is_done = staged.notes, True
     record.save()
 

@@ -10,17 +10,36 @@ from typing import IO, Any
 
 import orjson
 
+from annotation.workflows.base import Words
 from modeling.errors import InputError
-from modeling.examples import Passage, Source
+from modeling.examples import Example, Passage
 from modeling.formats import limits
 from modeling.formats.datasets import each_once
-from modeling.formats.names import id_from_text
 from modeling.formats.records import Finished, Note, Record, Review, Skipped, Subject
 from modeling.progress import Progress
 from modeling.text import count_words, sentence_spans
 
 BATCH_ROWS = 1_000
 MAX_NOTES = 100
+DOCUMENT_COLUMNS = (
+    "digest, key, text, question, question_id, question_type, word_count, sentence_spans"
+)
+
+
+def digest_of(passage: Passage) -> str:
+    parts = [passage.id, passage.text]
+    if any(asked := [passage.question, passage.question_id, passage.question_type]):
+        parts += asked
+    return hashlib.blake2b("\0".join(parts).encode(), digest_size=16).hexdigest()
+
+
+def with_digests(finished: Finished) -> Finished:
+    """Replace each passage's texts by their digest, which finds its document."""
+    sources = tuple(
+        replace(s, passages=tuple(replace(p, text=digest_of(p), question="") for p in s.passages))
+        for s in finished.example.sources
+    )
+    return replace(finished, example=replace(finished.example, sources=sources))
 
 
 class Spool:
@@ -52,8 +71,9 @@ class Spool:
 class Staged:
     """All that an import will write. Only entities and finished items are held in memory."""
 
-    def __init__(self, documents: Spool, skipped: Spool) -> None:
-        self.documents = documents  # (place, entity key, digest, key, text, words, spans)
+    def __init__(self, documents: Spool, skipped: Spool, words: Words) -> None:
+        self.words = words
+        self.documents = documents  # (place, entity key, *DOCUMENT_COLUMNS)
         self.skipped = skipped  # (place, reason, review as JSON or None)
         self.subjects: dict[str, Subject] = {}
         self.finished: list[Finished] = []  # each passage's text is replaced by its digest
@@ -65,8 +85,7 @@ class Staged:
     def add(self, record: Record) -> None:
         if isinstance(record, Review):
             self._add_subject(record.subject)
-            key = record.id or id_from_text(record.text)
-            self._add_document(record.place, record.subject.id, key, record.text)
+            self._add_document(record.place, record.subject.id, record.as_passage())
         elif isinstance(record, Skipped):
             kept = record.review
             review = kept and orjson.dumps([kept.subject.id, kept.id, kept.text]).decode()
@@ -74,8 +93,8 @@ class Staged:
         elif isinstance(record, Note):
             self._add_note(record.text)
         elif record.has_text:
-            sources = tuple(map(self._add_source, record.example.sources))
-            self.finished.append(replace(record, example=replace(record.example, sources=sources)))
+            self._add_sources(record.example)
+            self.finished.append(with_digests(record))
         else:
             self.finished.append(record)
 
@@ -86,19 +105,20 @@ class Staged:
             if old.region and new.region and old.region != new.region and not new.region_code:
                 self._in_two_regions.add(new.id)
 
-    def _add_document(self, place: str, entity: str, key: str, text: str) -> str:
-        digest = hashlib.blake2b(f"{key}\0{text}".encode(), digest_size=16).hexdigest()
+    def _add_document(self, place: str, entity: str, passage: Passage) -> None:
+        text, asked = passage.text, (passage.question, passage.question_id, passage.question_type)
         spans = orjson.dumps(sentence_spans(text)).decode()
-        self.documents.add(place, entity, digest, key, text, count_words(text), spans)
-        self._damaged += "\N{REPLACEMENT CHARACTER}" in text
-        return digest
+        self.documents.add(
+            place, entity, digest_of(passage), passage.id, text, *asked, count_words(text), spans
+        )
+        self._damaged += "\N{REPLACEMENT CHARACTER}" in text + passage.question
 
-    def _add_source(self, source: Source) -> Source:
-        self._add_subject(Subject(source.id, source.name, source.region))
-        # With no place: a passage that the project already has is not a skipped row.
-        digests = [self._add_document("", source.id, p.id, p.text) for p in source.passages]
-        ids = [passage.id for passage in source.passages]
-        return replace(source, passages=tuple(map(Passage, ids, digests)))
+    def _add_sources(self, example: Example) -> None:
+        for source in example.sources:
+            self._add_subject(Subject(source.id, source.name, source.region))
+            for passage in source.passages:
+                # With no place: a passage that the project already has is not a skipped row.
+                self._add_document("", source.id, passage)
 
     def _add_note(self, text: str) -> None:
         if len(self.notes) < MAX_NOTES:
@@ -112,14 +132,16 @@ class Staged:
             self.notes.append(f"There are {self._unlisted_notes:,} more notes like these.")
         if self._damaged:
             self.notes.append(
-                f"Reviews with damaged characters, shown as \N{REPLACEMENT CHARACTER}: "
+                f"Texts with damaged characters, shown as \N{REPLACEMENT CHARACTER}: "
                 f"{self._damaged:,}."
             )
         if self._in_two_regions:
+            entities, group = self.words.entities, self.words.group
             self.notes.append(
-                f"Entities whose rows name more than one region: {len(self._in_two_regions):,}, "
-                f"such as {min(self._in_two_regions)}. Each keeps its first. If they are "
-                "different entities, import again with the region as part of the entity."
+                f"{entities.capitalize()} whose rows name more than one {group}: "
+                f"{len(self._in_two_regions):,}, such as {min(self._in_two_regions)}. Each keeps "
+                f"its first. If they are different {entities}, import again with the {group} as "
+                "part of the entity."
             )
         if not self.documents and not self.finished:
             raise InputError(f"There is nothing to import. {self._why_empty()}")
@@ -132,9 +154,9 @@ class Staged:
 
 
 @contextmanager
-def stage(records: Iterable[Record], progress: Progress) -> Iterator[Staged]:
+def stage(records: Iterable[Record], words: Words, progress: Progress) -> Iterator[Staged]:
     with tempfile.TemporaryFile() as documents, tempfile.TemporaryFile() as skipped:
-        staged = Staged(Spool(documents), Spool(skipped))
+        staged = Staged(Spool(documents), Spool(skipped), words)
         for count, record in enumerate(records):
             if count % BATCH_ROWS == 0:
                 if count >= limits.MAX_ROWS:

@@ -6,12 +6,12 @@ from typing import TypeVar
 from django.db.models import Max
 
 from annotation.corpus import bulk
-from annotation.corpus.staging import BATCH_ROWS, Staged
+from annotation.corpus.staging import BATCH_ROWS, DOCUMENT_COLUMNS, Staged
 from annotation.models import Document, Entity, Import, Project, Region, SkippedRow
 from modeling.formats.records import Review, Subject
 from modeling.formats.tripadvisor import name_regions
 
-DUPLICATE = "The same review has already been imported"
+DUPLICATE = "The same {} has already been imported"
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ def in_batches(rows: Sequence[T], size: int = BATCH_ROWS) -> Iterator[Sequence[T
     return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
-def store_reviews(record: Import, staged: Staged) -> None:
+def store_documents(record: Import, staged: Staged) -> None:
     """Add the entities and documents that the project lacks, and count them on `record`."""
     for batch in staged.skipped.batches():
         skip(record, batch)
@@ -28,15 +28,16 @@ def store_reviews(record: Import, staged: Staged) -> None:
     entity_ids: dict[str, int] = {}
     for subjects in in_batches(_with_region_names(record.project, list(staged.subjects.values()))):
         entity_ids |= _store_entities(record, subjects)
+    duplicate = DUPLICATE.format(staged.words.document)
     record.first_document = _last_document_id() + 1
     for batch in staged.documents.batches():
         rows = [(entity_ids[row[1]], *row[2:]) for row in batch]
-        columns = "entity_id, digest, key, text, word_count, sentence_spans"
+        columns = f"entity_id, {DOCUMENT_COLUMNS}"
         added = bulk.insert(Document, columns, rows, returning="entity_id, digest")
         record.documents += len(added)
         if len(added) < len(rows):
             places = _not_added([row[0] for row in batch], [row[:2] for row in rows], set(added))
-            skip(record, [(place, DUPLICATE, None) for place in places if place])
+            skip(record, [(place, duplicate, None) for place in places if place])
     record.last_document = _last_document_id()
 
 

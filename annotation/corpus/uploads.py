@@ -8,13 +8,13 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotation.corpus import importing
-from annotation.corpus.staging import stage
 from annotation.models import Import, Project
 from jobs import queue
 from modeling.errors import InputError
 from modeling.formats import preview
-from modeling.formats.corpus import Choices, read_corpus
+from modeling.formats.corpus import Choices
 from modeling.formats.files import File
+from modeling.formats.kinds import KINDS
 from modeling.formats.names import storable
 from modeling.progress import Progress
 
@@ -26,10 +26,16 @@ def receive(project: Project, uploads: Sequence[UploadedFile]) -> Import:
     if not uploads:
         raise InputError("Choose one or more files first.")
     named = [(storable(upload.name or "upload"), upload) for upload in uploads]
-    seen = preview.look(File(name, upload) for name, upload in named)
+    seen = preview.look((File(name, upload) for name, upload in named), KINDS[project.workflow])
     files = [[name, default_storage.save(f"imports/{uuid.uuid4().hex}", f)] for name, f in named]
     title = importing.title_of(name for name, _ in named)
     return project.imports.create(title=title, files=files, preview=seen)
+
+
+def layouts(record: Import, choices: Choices | None = None) -> list[preview.Layout]:
+    """Return the upload's tables as the lead's choices read them, or as other choices would."""
+    chosen = record.choices if choices is None else choices
+    return preview.layouts(record.preview, chosen, KINDS[record.project.workflow])
 
 
 def _waiting(record: Import) -> Import:
@@ -52,7 +58,7 @@ def choose_columns(record: Import, choices: Choices) -> Import:
 @transaction.atomic
 def start(record: Import) -> None:
     record = _waiting(record)
-    for layout in preview.layouts(record.preview, record.choices):
+    for layout in layouts(record):
         if layout.missing:
             raise InputError(f"Choose the {' and the '.join(layout.missing)} of {layout.name}.")
     record.job = queue.enqueue(
@@ -76,7 +82,8 @@ def run(import_id: int, progress: Progress) -> Import:
     """Import an upload. Run again, it only finishes what a crash may have left undone."""
     record = _load(import_id)
     if not record.is_done:
-        with stage(read_corpus(_open(record), record.choices), progress) as staged:
+        workflow = record.project.workflow
+        with importing.read(_open(record), workflow, record.choices, progress) as staged:
             progress(0, None, "Saving")
             with transaction.atomic():
                 record.project.lock()

@@ -13,7 +13,6 @@ from annotation.access import LEADS, project_page
 from annotation.corpus import browsing, removal, uploads
 from annotation.models import Import, Member
 from modeling.formats import preview
-from modeling.formats.columns import FIELDS
 from modeling.formats.corpus import Choices
 
 PAGE_SIZE = 50
@@ -58,7 +57,7 @@ def one_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return redirect(record)
     if record.is_done:
         return render(request, "imports/result.html", _result(request, record))
-    layouts = preview.layouts(record.preview, record.choices)
+    layouts = uploads.layouts(record)
     context = {
         "record": record,
         "layouts": [(layout, _column_fields(layout)) for layout in layouts],
@@ -69,11 +68,11 @@ def one_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def _posted_choices(posted: QueryDict, record: Import) -> Choices:
     """Read the form, whose options are positions in each layout's columns."""
     choices: dict[str, dict[str, list[str]] | None] = {}
-    for layout in preview.layouts(record.preview, {}):
+    for layout in uploads.layouts(record, {}):
         options = {str(at): column for at, column in enumerate(layout.columns)}
         chosen = {
             field: [options[at] for at in dict.fromkeys(posted.getlist(name)) if at in options]
-            for field in FIELDS
+            for field in layout.mapping
             if (name := f"{layout.key}-{field}") in posted
         }
         choices[layout.key] = (

@@ -1,1 +1,1 @@
-"""Reading the files that people bring: archives, tables, reviews and finished datasets."""
+"""Reading the files that people bring: archives, tables, reviews, QA and finished datasets."""

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Mapping, Sequence
 
 from modeling.errors import InputError
+from modeling.formats.kinds import KINDS, QA_PAIRS, Kind
 from modeling.formats.names import find_column, listed, plain
 
 ColumnMap = dict[str, list[str]]  # each field's columns; several are joined
-FIELDS = ("entity", "text", "id", "name", "region")
 
 _KINDS = (
     *("entity", "hotel", "business", "product", "listing", "property", "restaurant", "place"),
@@ -28,9 +28,25 @@ _REGIONS = (
     *("destination", "town", "locality", "area"),
 )
 _ADDRESSES = tuple(f"{kind} address" for kind in ("", *_KINDS))
+_QUESTIONS = (
+    *(f"question {end}" for end in ("text", "", "body", "content", "title")),
+    *("customer question", "questions", "q", "query"),
+)
+_ANSWERS = (
+    *(
+        f"{start} {end}"
+        for start in ("answer", "answers")
+        for end in ("text", "", "body", "content")
+    ),
+    *("best answer", "a", "reply", "reply text", "response"),
+)
+_PAIR_IDS = ("answer id", "answers id", "qaid", "pair id", "uid")
+_QUESTION_IDS = ("question id", "qid")
+_CATEGORIES = (*(f"{kind} category" for kind in ("", *_KINDS)), "main category", "department")
 KNOWN_NAMES = (
     *(*_KINDS, *_ENTITY_IDS, *_NAMES, *_TEXTS, *_PROS, *_CONS, *_REVIEW_IDS, *_REGIONS),
-    *("id", "name"),
+    *(*_QUESTIONS, *_ANSWERS, *_PAIR_IDS, *_QUESTION_IDS, *_CATEGORIES),
+    *("id", "name", "question type"),
 )
 
 
@@ -40,33 +56,69 @@ def layout_of(columns: Sequence[str]) -> str:
 
 
 def column_map(
-    columns: Sequence[str], sample: Sequence[Sequence[str]], chosen: Mapping[str, Sequence[str]]
+    kind: Kind,
+    columns: Sequence[str],
+    sample: Sequence[Sequence[str]],
+    chosen: Mapping[str, Sequence[str]],
 ) -> ColumnMap:
     """Return the chosen columns, and a guess for each field that was not chosen."""
-    values = {column: [row[at].strip() for row in sample] for at, column in enumerate(columns)}
-    usable = [column for column in columns if any(values[column]) or not sample]
+    guesser = _Guesser(columns, sample, chosen)
+    return guesser.qa_pairs() if kind is QA_PAIRS else guesser.reviews()
 
-    def pick(field: str, *names: str) -> list[str]:
-        found = find_column(usable, names)
-        return list(chosen.get(field, [found] if found else []))
 
-    name = pick("name", *_NAMES, *_KINDS[1:], "name")
-    region = pick("region", *_REGIONS)
-    entity = pick("entity", *_ENTITY_IDS, "entity")
-    is_bare = "name" not in chosen and [plain(column) for column in name] == ["name"]
-    if entity and is_bare and _varies_within(values[entity[0]], values[name[0]]):
-        name = []  # it is the reviewer's
-    review_id = pick("id", *_REVIEW_IDS)
-    bare_id = find_column(usable, ["id"])
-    if bare_id and name and _stands_for(values[bare_id], values[name[0]]):
-        entity = entity or pick("entity", bare_id)
-    elif bare_id and bare_id not in entity:
-        review_id = review_id or pick("id", bare_id)
-    if not entity and name and "entity" not in chosen:
+class _Guesser:
+    def __init__(
+        self,
+        columns: Sequence[str],
+        sample: Sequence[Sequence[str]],
+        chosen: Mapping[str, Sequence[str]],
+    ) -> None:
+        self.columns, self.chosen = columns, chosen
+        self.values = {name: [row[at].strip() for row in sample] for at, name in enumerate(columns)}
+        self.usable = [column for column in columns if any(self.values[column]) or not sample]
+
+    def pick(self, field: str, *names: str) -> list[str]:
+        found = find_column(self.usable, names)
+        return list(self.chosen.get(field, [found] if found else []))
+
+    def reviews(self) -> ColumnMap:
+        region = self.pick("region", *_REGIONS)
+        text = self.chosen.get("text", _guess_text(self.usable) or _guess_text(self.columns))
         # A name alone would make one hotel of a whole chain.
-        entity = list(dict.fromkeys(name + region + pick("address", *_ADDRESSES)))
-    text = list(chosen["text"]) if "text" in chosen else _guess_text(usable) or _guess_text(columns)
-    return {"entity": entity, "text": text, "id": review_id, "name": name, "region": region}
+        address = region + self.pick("address", *_ADDRESSES)
+        return self._identity(_REVIEW_IDS, address) | {"text": list(text), "region": region}
+
+    def qa_pairs(self) -> ColumnMap:
+        question = self.pick("question", *_QUESTIONS)
+        return self._identity(_PAIR_IDS, [], question) | {
+            "question": question,
+            "answer": self.pick("answer", *_ANSWERS),
+            "category": self.pick("category", *_CATEGORIES),
+            "question_id": self.pick("question_id", *_QUESTION_IDS),
+            "question_type": self.pick("question_type", "question type"),
+        }
+
+    def _identity(
+        self, id_names: Sequence[str], beside_name: list[str], question: Sequence[str] = ()
+    ) -> ColumnMap:
+        """Find the entity, its name, and the row's own id."""
+        values = self.values
+        name = self.pick("name", *_NAMES, *_KINDS[1:], "name")
+        entity = self.pick("entity", *_ENTITY_IDS, "entity")
+        is_bare = "name" not in self.chosen and [plain(column) for column in name] == ["name"]
+        if entity and is_bare and _varies_within(values[entity[0]], values[name[0]]):
+            name = []  # it is the writer's
+        own_id = self.pick("id", *id_names)
+        if bare_id := find_column(self.usable, ["id"]):
+            ids = values[bare_id]
+            is_questions = question and _stands_for(ids, values[question[0]])
+            if name and _stands_for(ids, values[name[0]]) and not is_questions:
+                entity = entity or self.pick("entity", bare_id)
+            elif bare_id not in entity:
+                own_id = own_id or self.pick("id", bare_id)
+        if not entity and name and "entity" not in self.chosen:
+            entity = list(dict.fromkeys(name + beside_name))
+        return {"entity": entity, "id": own_id, "name": name}
 
 
 def _varies_within(ids: Sequence[str], names: Sequence[str]) -> bool:
@@ -74,7 +126,7 @@ def _varies_within(ids: Sequence[str], names: Sequence[str]) -> bool:
 
 
 def _stands_for(ids: Sequence[str], names: Sequence[str]) -> bool:
-    """Say whether a column called just `id` is the entity's: it repeats, always with one name."""
+    """Say whether a column called just `id` repeats, always with the same name beside it."""
     distinct = len(set(ids))
     return (
         all(ids) and 2 * distinct <= len(ids) and distinct == len(set(zip(ids, names, strict=True)))
@@ -87,12 +139,14 @@ def _guess_text(columns: Sequence[str]) -> list[str]:
     return [found for names in (_PROS, _CONS) if (found := find_column(columns, names))]
 
 
-def resolve(name: str, columns: Sequence[str], chosen: Mapping[str, Sequence[str]]) -> ColumnMap:
+def resolve(
+    kind: Kind, name: str, columns: Sequence[str], chosen: Mapping[str, Sequence[str]]
+) -> ColumnMap:
     """Turn the column names that someone typed into the table's own."""
     resolved: ColumnMap = {}
     for field, typed in chosen.items():
-        if field not in FIELDS:
-            raise InputError(f"There is no field {field!r}. The fields are: {listed(FIELDS)}.")
+        if field not in kind.fields:
+            raise InputError(f"There is no field {field!r}. The fields are: {listed(kind.fields)}.")
         parts = [
             part
             for text in typed
@@ -111,5 +165,14 @@ def _column(name: str, columns: Sequence[str], typed: str) -> str:
     raise InputError(f"{name} has no column {typed!r}. Its columns are: {listed(columns)}.")
 
 
-def missing_fields(mapping: ColumnMap) -> list[str]:
-    return [field for field in ("entity", "text") if not mapping[field]]
+def missing_fields(kind: Kind, mapping: ColumnMap) -> list[str]:
+    return [field for field in kind.required if not mapping[field]]
+
+
+def mistaken_kind(kind: Kind, columns: Sequence[str]) -> str:
+    """Say so if the columns are those of another workflow's table, or return nothing."""
+    for other in KINDS.values():
+        lacking = missing_fields(other, column_map(other, columns, [], {}))
+        if other is not kind and set(lacking) <= {"entity"}:
+            return f"It looks like a table of {other.where_it_belongs}."
+    return ""

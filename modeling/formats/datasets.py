@@ -1,5 +1,6 @@
 """Finished datasets, read with no project."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,7 @@ def read_examples(paths: Sequence[Path]) -> list[Example]:
     if not found:
         raise InputError(
             f"{listed([str(path) for path in paths])}: there is no finished dataset here, "
-            f"such as CoCoTrip's dev.json or an export.{''.join(tables[:1])}"
+            f"such as CoCoTrip's or CoQASum's files or an export.{''.join(tables[:1])}"
         )
     return _joined(each_once(found), reviews)
 
@@ -63,12 +64,15 @@ def _difference(old: Finished, new: Finished) -> str:
     if len({old.example.split, new.example.split} - {""}) > 1:
         return "another split"
     if old.has_text == new.has_text and _passages(old) != _passages(new):
-        return "other reviews"
+        return "other reviews" if len(new.example.sources) > 1 else "other QA pairs or rewrites"
     return ""
 
 
-def _passages(finished: Finished) -> list[list[str]]:
-    return [sorted(p.text or p.id for p in source.passages) for source in finished.example.sources]
+def _passages(finished: Finished) -> list[Counter[tuple[object, ...]]]:
+    return [
+        Counter((p.text or p.id, p.question, p.rewrites) for p in source.passages)
+        for source in finished.example.sources
+    ]
 
 
 class MissingReviews:

@@ -26,8 +26,8 @@ def read(file: File, encoding: str, expected: Collection[str]) -> Table:
     return grids.table_from_grid(file.name, _rows(file, encoding, separator, is_quoted), expected)
 
 
-def lines(name: str, text: IO[str]) -> Iterator[str]:
-    most = limits.MAX_LINE_CHARACTERS
+def lines(name: str, text: IO[str], most: int = 0) -> Iterator[str]:
+    most = most or limits.MAX_LINE_CHARACTERS
     for number, line in enumerate(iter(lambda: text.readline(most), ""), 1):
         if len(line) == most:
             raise InputError(f"{name}, line {number}: a line can have {most:,} characters at most.")

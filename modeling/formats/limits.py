@@ -8,6 +8,8 @@ MAX_FILES = 200_000
 # A JSON document or a workbook is parsed whole; every other format is streamed.
 MAX_WHOLE_BYTES = 512 * 2**20
 MAX_LINE_CHARACTERS = 16 * 2**20
+# Python's parser needs many times a line's size in memory.
+MAX_LITERAL_CHARACTERS = 2 * 2**20
 MAX_JSON_DEPTH = 32
 MAX_COLUMNS = 2_000
 MAX_TEXT_CHARACTERS = 100_000

@@ -37,5 +37,10 @@ def storable(text: str) -> str:
 
 
 def id_from_text(text: str) -> str:
-    """Return the id of a review that came without one."""
+    """Return the id of a review or question that came without one."""
     return hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def pair_id(question: str, answer: str) -> str:
+    """Return the id of a QA pair that came without one."""
+    return id_from_text(f"{question}\0{answer}")

@@ -51,10 +51,10 @@ def read_parquet(file: File) -> Objects:
 
 def each_object(place: str, values: Iterable[Any]) -> Iterator[Placed]:
     for number, value in enumerate(values, 1):
-        yield _checked(f"{place}, record {number}", value)
+        yield checked(f"{place}, record {number}", value)
 
 
-def _checked(place: str, value: Any) -> Placed:
+def checked(place: str, value: Any) -> Placed:
     if not isinstance(value, dict):
         raise InputError(f'{place}: expected an object with named fields, as {{"text": "..."}}.')
     return place, value
@@ -75,7 +75,7 @@ def _json_lines(file: File, encoding: str) -> Iterator[Placed]:
     with file.text(encoding) as text:
         for number, line in enumerate(delimited.lines(file.name, text), 1):
             if line := line.rstrip():
-                yield _checked(f"{file.name}, line {number}", _decode(file.name, line, number))
+                yield checked(f"{file.name}, line {number}", _decode(file.name, line, number))
 
 
 def _json_document(file: File, encoding: str) -> Iterator[Placed]:
@@ -85,7 +85,7 @@ def _json_document(file: File, encoding: str) -> Iterator[Placed]:
     with file.text(encoding) as text:
         value = _decode(file.name, text.read(), first_line=1)
     yield from (
-        each_object(file.name, value) if isinstance(value, list) else [_checked(file.name, value)]
+        each_object(file.name, value) if isinstance(value, list) else [checked(file.name, value)]
     )
 
 

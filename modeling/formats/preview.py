@@ -12,6 +12,7 @@ from modeling.formats.columns import ColumnMap
 from modeling.formats.corpus import SAMPLE_ROWS, Choices, contents
 from modeling.formats.files import File
 from modeling.formats.grids import Row, Table
+from modeling.formats.kinds import Kind
 from modeling.formats.names import storable
 from modeling.formats.records import Finished, Note, Record, Review, Skipped
 
@@ -36,6 +37,7 @@ class Layout:
     mapping: ColumnMap
     is_left_out: bool
     missing: list[str]
+    mistaken_kind: str
     rows: list[Row]
     reviews: list[Review]
     skipped: list[tuple[str, int]]
@@ -50,14 +52,14 @@ class Layout:
         return self.reviews[:: max(1, len(self.reviews) // SHOWN)][:SHOWN]
 
 
-def look(files: Iterable[File]) -> Json:
+def look(files: Iterable[File], kind: Kind) -> Json:
     seen: Json = {"tables": [], "forms": [], "notes": [], "is_partial": False}
     records = 0
-    for number, found in enumerate(contents(files)):
+    for number, found in enumerate(contents(files, kind)):
         if isinstance(found, Note):
             seen["notes"].append(found.text)
         elif isinstance(found, Table):
-            _look_at_table(seen["tables"], found)
+            _look_at_table(seen["tables"], found, kind)
         else:
             name, rest = found
             records += _look_at_form(seen["forms"], name, islice(rest, MAX_RECORDS - records))
@@ -71,13 +73,13 @@ def look(files: Iterable[File]) -> Json:
     return seen
 
 
-def _look_at_table(tables: list[Json], table: Table) -> None:
+def _look_at_table(tables: list[Json], table: Table, kind: Kind) -> None:
     key = columns.layout_of(table.columns)
     if alike := next((other for other in tables if other["key"] == key), None):
         alike["files"] += 1
         return
     top = list(islice(table.rows, SAMPLE_ROWS))
-    guess = columns.column_map(table.columns, [cells for _, cells in top], {})
+    guess = columns.column_map(kind, table.columns, [cells for _, cells in top], {})
     rows = [
         [place, [storable(cell[:KEPT_CHARACTERS]) for cell in cells]]
         for place, cells in top[: min(200, KEPT_CELLS // len(table.columns))]
@@ -89,11 +91,11 @@ def _look_at_table(tables: list[Json], table: Table) -> None:
 def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> int:
     form = next((form for form in forms if form["name"] == name), None)
     if form is None:
-        form = {"name": name, "files": 0, "reviews": 0, "pairs": 0, "skipped": 0, "shown": []}
+        form = {"name": name, "files": 0, "documents": 0, "items": 0, "skipped": 0, "shown": []}
         forms.append(form)
     found = list(records)
     form["files"] += 1
-    for kind, key in [(Review, "reviews"), (Finished, "pairs"), (Skipped, "skipped")]:
+    for kind, key in [(Review, "documents"), (Finished, "items"), (Skipped, "skipped")]:
         form[key] += sum(isinstance(record, kind) for record in found)
     # One record from each file shows more than several from the first.
     shown = next(filter(None, map(_shown, found)), None)
@@ -104,8 +106,13 @@ def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> in
 
 def _shown(record: Record) -> Json | None:
     if isinstance(record, Review):
-        name, text = record.subject.name or record.subject.id, record.text
-        return {"name": name, "group": record.subject.region, "text": text[:KEPT_CHARACTERS]}
+        passage = record.as_passage()
+        return {
+            "name": record.subject.name or record.subject.id,
+            "group": record.subject.region,
+            "question": passage.question[:KEPT_CHARACTERS],
+            "text": passage.text[:KEPT_CHARACTERS],
+        }
     if isinstance(record, Finished):
         example = record.example
         name = " vs ".join(source.name or source.id for source in example.sources)
@@ -114,14 +121,14 @@ def _shown(record: Record) -> Json | None:
     return None
 
 
-def layouts(seen: Json | None, choices: Choices) -> list[Layout]:
-    return [_layout(table, choices) for table in (seen or {}).get("tables", [])]
+def layouts(seen: Json | None, choices: Choices, kind: Kind) -> list[Layout]:
+    return [_layout(table, choices, kind) for table in (seen or {}).get("tables", [])]
 
 
-def _layout(table: Json, choices: Choices) -> Layout:
+def _layout(table: Json, choices: Choices, kind: Kind) -> Layout:
     chosen = choices.get(table["key"], {})
     mapping = table["guess"] | dict(chosen or {})
-    missing = [] if chosen is None else columns.missing_fields(mapping)
+    missing = [] if chosen is None else columns.missing_fields(kind, mapping)
     can_read = chosen is not None and not missing
     records = list(reviews.read(table["columns"], table["rows"], mapping)) if can_read else []
     return Layout(
@@ -132,6 +139,7 @@ def _layout(table: Json, choices: Choices) -> Layout:
         mapping=mapping,
         is_left_out=chosen is None,
         missing=missing,
+        mistaken_kind=columns.mistaken_kind(kind, table["columns"]) if missing else "",
         rows=table["rows"],
         reviews=[record for record in records if isinstance(record, Review)],
         skipped=Counter(r.reason for r in records if isinstance(r, Skipped)).most_common(),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from modeling.examples import Example
+from modeling.examples import Example, Passage
+from modeling.formats.names import id_from_text, pair_id
 
 
 class Subject(NamedTuple):
@@ -11,15 +12,32 @@ class Subject(NamedTuple):
 
     id: str
     name: str = ""
-    region: str = ""
+    region: str = ""  # a product's category
     region_code: str = ""  # the source's own id for the region, where it has one
 
 
+class Question(NamedTuple):
+    text: str
+    id: str = ""
+    type: str = ""
+
+
 class Review(NamedTuple):
+    """One document: a review, or an answer with its question."""
+
     place: str
     subject: Subject
     id: str  # empty where the file gives none
     text: str
+    question: Question | None = None
+
+    def as_passage(self) -> Passage:
+        """Ids that the file lacks are made from the texts, so that each import makes the same."""
+        if self.question is None:
+            return Passage(self.id or id_from_text(self.text), self.text)
+        asked, question_id, question_type = self.question
+        own_id = self.id or pair_id(asked, self.text)
+        return Passage(own_id, self.text, asked, question_id or id_from_text(asked), question_type)
 
 
 class Skipped(NamedTuple):

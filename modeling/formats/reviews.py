@@ -1,4 +1,4 @@
-"""Reviews from the rows of a table."""
+"""Reviews and QA pairs from the rows of a table."""
 
 import re
 import unicodedata
@@ -10,19 +10,26 @@ from modeling.formats import limits
 from modeling.formats.columns import ColumnMap
 from modeling.formats.grids import Row
 from modeling.formats.names import plain, storable
-from modeling.formats.records import Review, Skipped, Subject
+from modeling.formats.records import Question, Review, Skipped, Subject
 
 NO_TEXT = "It has no text"
 NO_WORDS = "Its text has no words"
+NO_QUESTION = "It has no question"
+NO_ANSWER = "It has no answer"
+NO_ANSWER_WORDS = "Its answer has no words"
 NO_ENTITY = "It does not say which entity it is about"
 REPEATED_HEADER = "It repeats the header"
 LONG_TEXT = f"Its text has more than {limits.MAX_TEXT_CHARACTERS:,} characters"
-LONG_LABEL = f"Its id, name or region has more than {limits.MAX_LABEL_CHARACTERS} characters"
+LONG_LABEL = f"An id, name or other label has more than {limits.MAX_LABEL_CHARACTERS} characters"
 
 # What programs write into an empty cell.
 _BLANKS = {"", "n/a", "#n/a", "nan", "null", "none", "\\n", "<na>"}
 # Booking.com fills in the half of a review that the guest left empty.
 _NOT_TEXT = {*_BLANKS, "no negative", "no positive"}
+# "None" answers "Which batteries does it need?"
+_NOT_AN_ANSWER = _BLANKS - {"none"}
+# A QA table's fields that a review has under another name.
+_AS_IN_REVIEWS = {"answer": "text", "category": "region"}
 _WORD = re.compile(r"\w")
 
 
@@ -32,33 +39,54 @@ def label(cell: str) -> str:
     return "" if text.lower() in _BLANKS else text
 
 
-def review_or_skip(place: str, subject: Subject, review_id: str, text: str) -> Review | Skipped:
+def review_or_skip(
+    place: str, subject: Subject, review_id: str, text: str, question: Question | None = None
+) -> Review | Skipped:
+    asked, *question_labels = question or Question("")
+    if question and not _WORD.search(asked):
+        return Skipped(place, NO_QUESTION)
+    if not text.strip():
+        return Skipped(place, NO_ANSWER if question else NO_TEXT)
     if not _WORD.search(text):
-        return Skipped(place, NO_WORDS if text.strip() else NO_TEXT)
+        return Skipped(place, NO_ANSWER_WORDS if question else NO_WORDS)
     if not subject.id:
         return Skipped(place, NO_ENTITY)
-    if len(text) > limits.MAX_TEXT_CHARACTERS:
+    if max(len(text), len(asked)) > limits.MAX_TEXT_CHARACTERS:
         return Skipped(place, LONG_TEXT)
-    if max(len(review_id), *map(len, subject)) > limits.MAX_LABEL_CHARACTERS:
+    if max(map(len, (review_id, *subject, *question_labels))) > limits.MAX_LABEL_CHARACTERS:
         return Skipped(place, LONG_LABEL)
-    return Review(place, subject, review_id, text)
+    return Review(place, subject, review_id, text, question)
 
 
 def read(columns: list[str], rows: Iterable[Row], mapping: ColumnMap) -> Iterator[Review | Skipped]:
-    at = {field: [columns.index(name) for name in names] for field, names in mapping.items()}
+    at = {
+        _AS_IN_REVIEWS.get(field, field): [columns.index(name) for name in names]
+        for field, names in mapping.items()
+    }
     subject_of = _subject_reader(at)
     for place, cells in rows:
         if cells == columns:  # files that were joined end to end
             yield Skipped(place, REPEATED_HEADER)
             continue
-        text = "\n\n".join(filter(None, [_text(cells[index]) for index in at["text"]]))
-        yield review_or_skip(place, subject_of(cells), _joined(cells, at["id"]), text)
+        question = _question(cells, at) if "question" in at else None
+        text = _text(cells, at["text"], _NOT_AN_ANSWER if question else _NOT_TEXT)
+        yield review_or_skip(place, subject_of(cells), _joined(cells, at["id"]), text, question)
 
 
-def _text(cell: str) -> str:
+def _question(cells: Sequence[str], at: dict[str, list[int]]) -> Question:
+    labels = (_joined(cells, at[field]) for field in ("question_id", "question_type"))
+    return Question(_text(cells, at["question"], _BLANKS), *labels)
+
+
+def _text(cells: Sequence[str], indexes: Sequence[int], blanks: set[str]) -> str:
+    parts = [_tidied(cells[index]) for index in indexes]
+    return "\n\n".join([part for part in parts if part.lower() not in blanks])
+
+
+def _tidied(cell: str) -> str:
     """Return the same text whichever system or editor saved the cell."""
     text = unicodedata.normalize("NFC", storable(cell)).replace("\N{NO-BREAK SPACE}", " ").strip()
-    return "" if text.lower() in _NOT_TEXT else text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _joined(cells: Sequence[str] | dict[int, str], indexes: Sequence[int]) -> str:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import IO
 
 from modeling.errors import InputError
-from modeling.formats import archives, delimited, grids, objects, workbooks
+from modeling.formats import archives, delimited, grids, literals, objects, workbooks
 from modeling.formats.files import File
 from modeling.formats.flatten import table_from_objects
 from modeling.formats.grids import Table
@@ -31,6 +31,8 @@ def parse(file: File, expected: Iterable[str] = ()) -> Table | Objects:
             "nor a zip or tar archive of them."
         )
     encoding = file.encoding()
+    if literals.is_literals(file, encoding):
+        return literals.read(file, encoding)
     if objects.is_json(file, encoding):
         return objects.read_json(file, encoding)
     return delimited.read(file, encoding, names)

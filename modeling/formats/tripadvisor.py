@@ -7,11 +7,13 @@ from typing import Any
 
 from modeling.errors import InputError
 from modeling.formats.grids import as_text
+from modeling.formats.kinds import REVIEWS
 from modeling.formats.names import storable
 from modeling.formats.objects import Objects
 from modeling.formats.records import Review, Skipped, Subject
 from modeling.formats.reviews import label, review_or_skip
 
+KIND = REVIEWS
 JUNK = "Only the first words of the review were scraped (showReview)"
 _JUNK = re.compile(r"showReview\(\d")
 # .../ShowUserReviews-g60745-d94337-Reviews-XV_Beacon-Boston_Massachusetts.html, often cut short.

@@ -55,7 +55,7 @@ def test_an_export_imports_back_equal(tmp_path, format, out):
     (tmp_path / "a.json").write_bytes(as_json(source))
     bring(tmp_path / "a.json", project="first")
     sumbench("export", "first", "--format", format, "--out", tmp_path / out)
-    assert bring(tmp_path / out, project="second")["pairs"] == 2
+    assert bring(tmp_path / out, project="second")["finished"] == 2
     first, second = (versions.find(project, None) for project in Project.objects.all())
     assert first.digest == second.digest
     assert bring(tmp_path / out, project="first")["documents"] == 0

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,8 @@ from annotation.corpus.importing import import_files
 from annotation.models import Import, Project
 from annotation.workflows import WORKFLOWS
 from modeling.errors import InputError
-from modeling.formats.columns import FIELDS
 from modeling.formats.corpus import EVERY_TABLE
+from modeling.formats.kinds import KINDS
 from sumbench.management import base
 
 LISTED_IN_TEXT = 5
@@ -20,7 +20,7 @@ LISTED_IN_JSON = 10_000
 
 
 class Command(base.Command):
-    help = "Import reviews or a finished dataset, making the project if needed."
+    help = "Import reviews, QA pairs or a finished dataset, making the project if needed."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -33,36 +33,45 @@ class Command(base.Command):
             action="append",
             default=[],
             metavar="FIELD=COLUMN",
-            help=f"the column for one of {', '.join(FIELDS)}; repeat it to join several",
+            help="a field's column; repeat it to join several. "
+            + " ".join(f"In {key}: {', '.join(kind.fields)}." for key, kind in KINDS.items()),
         )
 
     def run(self, **options: Any) -> base.Report:
+        workflow = workflow_of(options["project"], options["workflow"])
         record = import_files(
-            partial(find_or_create, options["project"], options["workflow"]),
+            partial(find_or_create, options["project"], workflow),
             options["paths"],
-            choices={EVERY_TABLE: chosen_columns(options["map"])},
+            workflow=workflow,
+            choices={EVERY_TABLE: chosen_columns(options["map"], KINDS[workflow].fields)},
             progress=self.progress,
         )
         return base.Report(data=as_json(record), text="\n".join(as_lines(record)))
 
 
-def find_or_create(slug: str, workflow: str | None) -> Project:
+def workflow_of(slug: str, asked: str | None) -> str:
     project = Project.objects.filter(slug=slug).first()
     if project is None:
-        if workflow is None:
+        if asked is None:
             raise InputError(f"There is no project {slug!r}. To make it, add --workflow.")
-        return projects.create(name=slug, slug=slug, workflow=workflow, lead=owner())
-    if workflow not in (None, project.workflow):
+        return asked
+    if asked not in (None, project.workflow):
         raise InputError(f"The project {slug!r} follows the workflow {project.workflow}.")
-    return project
+    return project.workflow
 
 
-def chosen_columns(pairs: list[str]) -> dict[str, list[str]]:
+def find_or_create(slug: str, workflow: str) -> Project:
+    workflow_of(slug, workflow)  # Someone may have made it while the files were read.
+    project = Project.objects.filter(slug=slug).first()
+    return project or projects.create(name=slug, slug=slug, workflow=workflow, lead=owner())
+
+
+def chosen_columns(pairs: list[str], fields: Sequence[str]) -> dict[str, list[str]]:
     chosen: dict[str, list[str]] = {}
     for pair in pairs:
         field, equals, column = pair.partition("=")
-        if not equals or field.lower() not in FIELDS:
-            raise InputError(f"--map {pair}: write FIELD=COLUMN, for {', '.join(FIELDS)}.")
+        if not equals or field.lower() not in fields:
+            raise InputError(f"--map {pair}: write FIELD=COLUMN, for {', '.join(fields)}.")
         chosen.setdefault(field.lower(), []).append(column)
     return chosen
 
@@ -72,7 +81,7 @@ def as_json(record: Import) -> dict[str, Any]:
         "entities": record.entities,
         "documents": record.documents,
         "skipped": record.skipped,
-        "pairs": record.items,
+        "finished": record.items,
         "notes": record.notes,
         "skipped_by_reason": dict(record.skipped_by_reason()),
         "skipped_rows": list(record.skipped_rows.values("place", "reason")[:LISTED_IN_JSON]),
@@ -80,10 +89,11 @@ def as_json(record: Import) -> dict[str, Any]:
 
 
 def as_lines(record: Import) -> Iterator[str]:
-    pairs = f", finished pairs: {record.items:,}" if record.items else ""
+    words = WORKFLOWS[record.project.workflow].words
+    finished = f", finished {words.item}s: {record.items:,}" if record.items else ""
     yield (
-        f"Imported into {record.project.slug}. "
-        f"New entities: {record.entities:,}, reviews: {record.documents:,}{pairs}."
+        f"Imported into {record.project.slug}. New {words.entities}: {record.entities:,}, "
+        f"{words.document}s: {record.documents:,}{finished}."
     )
     yield from record.notes
     for reason, count in record.skipped_by_reason():
