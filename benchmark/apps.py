@@ -17,6 +17,6 @@ def freeze_imported(project: Any, **_: Any) -> None:
     """Make a finished dataset ready for models as soon as it is imported."""
     from benchmark import versions  # Models cannot be imported while the apps load.
 
-    # Every pair may bridge two splits. The import still stands, and a freeze by page says why.
+    # Every example may bridge two splits. The import still stands, and a freeze by page says why.
     with suppress(versions.NothingFinished):
         versions.freeze(project)

@@ -10,11 +10,12 @@ from django.core.files.storage import default_storage
 
 from annotation import raw_labels
 from annotation.models import Project
-from benchmark import snapshots, versions
+from benchmark import audits, snapshots, versions
+from benchmark.conventions import convention_of
 from benchmark.models import Terms, Version
 from modeling.errors import InputError
 from modeling.examples import SPLITS
-from modeling.exports import cocotrip, huggingface, targets
+from modeling.exports import cocotrip, coqasum, huggingface, rewrites, targets
 from modeling.exports.release import File, Release
 from modeling.progress import Progress, silent
 
@@ -27,12 +28,17 @@ _BLOCK = 1 << 18
 class Format:
     title: str
     description: str
-    files: Callable[[Version], Iterator[File]]
+    layout: Callable[[Release], Iterator[File]] | None  # None for raw labels
+    needs_rewrites: bool = False
+
+    @property
+    def holds_examples(self) -> bool:
+        return self.layout is not None
 
 
-def release(version: Version) -> Release:
+def release(version: Version, *, keep_order: bool = False) -> Release:
     terms = terms_of(version.project)
-    return Release(
+    frozen = Release(
         name=version.project.name,
         number=version.number,
         digest=version.digest,
@@ -43,9 +49,13 @@ def release(version: Version) -> Release:
         empty_references=version.empty_references,
         imported=version.imported,
         is_model_written=version.project.is_sample,
+        audit=audits.summary_lines(version.audit),
+        of_products=version.of_products,
+        rewritten={split: version.rewritten[split] for split in SPLITS},
         licence=terms.licence,
         credit=terms.credit,
     )
+    return frozen if keep_order else frozen.shuffled()
 
 
 def terms_of(project: Project) -> Terms:
@@ -61,19 +71,61 @@ FORMATS = {
     "cocotrip": Format(
         "CoCoTrip files",
         "The splits, anno.json and the training files, as the CoCoSum code reads them.",
-        lambda version: cocotrip.files(release(version)),
+        cocotrip.files,
+    ),
+    "coqasum": Format(
+        "CoQASum files",
+        "qa_summary_filtered_train.json, _val.json and _test.json, in CoQASum's own form.",
+        coqasum.files,
     ),
     "huggingface": Format(
         "Hugging Face dataset",
         "Opens with datasets.load_dataset. With a dataset card and Croissant metadata.",
-        lambda version: huggingface.files(release(version)),
+        huggingface.files,
+    ),
+    "rewrites": Format(
+        "Rewriting pairs",
+        "Each seed with its rewrites, as a Hugging Face dataset of its own in the same splits.",
+        rewrites.files,
+        needs_rewrites=True,
     ),
     "labels": Format(
-        "Raw labels",
-        "The tasks behind this version and their responses, under pseudonyms.",
-        lambda version: iter([File("labels.jsonl", _labels(version))]),
+        "Raw labels", "The tasks behind this version and their responses, under pseudonyms.", None
     ),
 }
+
+
+def offered(version: Version) -> dict[str, Format]:
+    """Return the formats of the version's workflow that it has something to put in."""
+    return {
+        key: FORMATS[key]
+        for key in convention_of(version.project).formats
+        if any(version.rewritten.values()) or not FORMATS[key].needs_rewrites
+    }
+
+
+def files(version: Version, format: str, *, keep_order: bool = False) -> Iterator[File]:
+    """Check the format at once, and return the files to be read later."""
+    if format not in (choices := offered(version)):
+        is_workflows = format in convention_of(version.project).formats
+        why = (
+            "has no rewrites"
+            if is_workflows
+            else f"belongs to a {version.project.workflow} project"
+        )
+        raise InputError(
+            f"{version} {why}, so it has no {format} export. Choose from: {', '.join(choices)}."
+        )
+    if layout := choices[format].layout:
+        return layout(release(version, keep_order=keep_order))
+    return iter([File("labels.jsonl", _labels(version))])
+
+
+def notes(version: Version, format: str, keep_order: bool) -> list[str]:
+    """Return what anyone should read before they publish an export."""
+    made = release(version, keep_order=keep_order)
+    has_order = version.of_products and FORMATS[format].holds_examples
+    return [*made.audit, made.order_note] if has_order else made.audit
 
 
 def save(
@@ -82,18 +134,19 @@ def save(
     format: str,
     out: Path,
     number: int | None = None,
+    keep_order: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> tuple[Version | None, list[Path]]:
     """Write an export to disk. Return the version that it holds, and the files written."""
     if format != RESPONSES:
         version = versions.find(project, number)
-        files = FORMATS[format].files(version)
+        made = files(version, format, keep_order=keep_order)
     elif number is None:
-        version, files = None, iter([File("responses.jsonl", raw_labels.lines(project))])
+        version, made = None, iter([File("responses.jsonl", raw_labels.lines(project))])
     else:
         raise InputError(f"{RESPONSES} are as they stand now. For a version's, export labels.")
-    watched = (File(file.name, _counted(file, progress)) for file in files)
+    watched = (File(file.name, _counted(file, progress)) for file in made)
     return version, targets.save(watched, out, overwrite=overwrite)
 
 

@@ -9,6 +9,7 @@ from annotation.models import Member, Project
 from benchmark.conventions import convention_of
 from jobs.models import Job
 from modeling.exports.release import LICENCES
+from modeling.parts import PRODUCT_KINDS
 
 if TYPE_CHECKING:
     from modeling.summarizers.base import Summarizer
@@ -29,6 +30,7 @@ class Version(models.Model):
     audit = models.JSONField(default=dict)  # as benchmark.audits computes it
     empty_references = models.PositiveIntegerField()
     imported = models.PositiveIntegerField()  # examples that came finished
+    rewritten = models.JSONField(default=dict)  # {split: seeds that have rewrites}
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -54,6 +56,10 @@ class Version(models.Model):
     def kinds(self) -> frozenset[str]:
         """The kinds of summary that its examples call for."""
         return convention_of(self.project).kinds
+
+    @property
+    def of_products(self) -> bool:
+        return self.kinds == PRODUCT_KINDS
 
 
 class Entry(models.Model):

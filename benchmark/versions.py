@@ -5,6 +5,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
@@ -13,7 +14,7 @@ from django.db import transaction
 
 from annotation import raw_labels
 from annotation.models import Entity, Project
-from benchmark import selection, snapshots
+from benchmark import audits, selection, snapshots
 from benchmark.consistency import consistent_reads
 from benchmark.conventions import convention_of
 from benchmark.models import Entry, Omission, Version
@@ -106,7 +107,8 @@ def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Pr
                 return Frozen(newest, is_new=False)
             draft.omissions = _omissions(version, picked.left_out)
             _write_labels(project, picked, labels)
-        version.statistics = describe(_reread(examples, version.size, progress))
+        version.statistics = describe(_counted(_reread(examples), version.size, progress))
+        version.audit = audits.compute(partial(_reread, examples), progress)
         _publish(draft, examples, labels)
     return Frozen(version, is_new=True)
 
@@ -115,7 +117,7 @@ def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes])
     if not picked.chosen:
         raise NothingFinished(_why_nothing(picked.left_out))
     version, digest = draft.version, hashlib.sha256()
-    version.sizes = dict.fromkeys(SPLITS, 0)
+    version.sizes, version.rewritten = dict.fromkeys(SPLITS, 0), dict.fromkeys(SPLITS, 0)
     version.imported = version.empty_references = 0
     for position, (item, example) in enumerate(selection.load(picked.chosen)):
         place = {"position": position, "offset": file.tell(), "split": example.split}
@@ -124,9 +126,14 @@ def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes])
         file.write(line)
         digest.update(line)
         version.sizes[example.split] += 1
+        version.rewritten[example.split] += _rewritten(example)
         version.imported += item.is_imported
         version.empty_references += _count(item.references or {}) - _count(example.references)
     version.digest = digest.hexdigest()
+
+
+def _rewritten(example: Example) -> int:
+    return sum(bool(passage.rewrites) for source in example.sources for passage in source.passages)
 
 
 def _count(references: Mapping[str, tuple[str, ...]]) -> int:
@@ -153,11 +160,15 @@ def _write_labels(project: Project, picked: selection.Selection, file: IO[bytes]
         packed.writelines(raw_labels.lines(project, [item_id for item_id, _ in picked.chosen]))
 
 
-def _reread(file: IO[bytes], total: int, progress: Progress) -> Iterator[Example]:
+def _reread(file: IO[bytes]) -> Iterator[Example]:
     file.seek(0)
-    for done, line in enumerate(file):
+    return map(snapshots.decode, file)
+
+
+def _counted(examples: Iterator[Example], total: int, progress: Progress) -> Iterator[Example]:
+    for done, example in enumerate(examples):
         progress(done, total, "Counting lengths and novel n-grams")
-        yield snapshots.decode(line)
+        yield example
 
 
 def _publish(draft: _Draft, examples: IO[bytes], labels: IO[bytes]) -> None:

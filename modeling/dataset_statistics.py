@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from statistics import fmean
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from modeling.examples import Example, Passage
 from modeling.parts import parts_of
@@ -30,6 +30,18 @@ class Row(TypedDict):
     input_length: float | None
     summary_length: float | None
     novel: list[float | None]  # percent, for each of ORDERS
+
+
+class Line(NamedTuple):
+    title: str
+    figures: list[str]
+    novel: list[float | None]
+    is_total: bool = False
+
+
+class Table(NamedTuple):
+    head: list[str]  # over the title and the figures; the novel n-grams follow
+    lines: list[Line]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,11 +71,36 @@ def describe(examples: Iterable[Example]) -> list[Row]:
     return [_row(kind, counted) for kind, counted in kinds.items()] + _by_category(categories)
 
 
-def title(row: Row) -> str:
-    if "category" not in row:
-        return row["kind"].capitalize()
+def tabulate(rows: list[Row]) -> Table:
+    """Lay the rows out for a page or a card."""
+    if not any("category" in row for row in rows):
+        head = ["Summary", "References", "Input length", "Summary length"]
+        return Table(head, list(map(_kind_line, rows)))
+    head = ["Category", "Products", "QA pairs"]
+    head += ["Input length", "Raw summary length", "Reference length"]
+    return Table(head, list(map(_category_line, rows)))
+
+
+def shown(mean: float | None) -> str:
+    return "n/a" if mean is None else f"{mean:,.1f}"
+
+
+def category_name(category: str) -> str:
+    """Amazon QA's categories come from file names, such as Video_Games."""
+    return category.replace("_", " ") or "No category"
+
+
+def _kind_line(row: Row) -> Line:
+    figures = [f"{row['references']:,}", shown(row["input_length"]), shown(row["summary_length"])]
+    return Line(row["kind"].capitalize(), figures, row["novel"])
+
+
+def _category_line(row: Row) -> Line:
     category = row["category"]
-    return "All categories" if category is None else category.replace("_", " ") or "No category"
+    lengths = [row["input_length"], row["raw_length"], row["summary_length"]]
+    figures = [f"{row['products']:,}", f"{row['qa_pairs']:,}", *map(shown, lengths)]
+    title = "All categories" if category is None else category_name(category)
+    return Line(title, figures, row["novel"], is_total=category is None)
 
 
 def _tokens(passage: Passage) -> Tokens:

@@ -15,10 +15,12 @@ from annotation.access import ANALYSTS, LEADS, project_page
 from annotation.models import Item, Member, Project
 from benchmark import exports, versions
 from benchmark.background import FREEZE
+from benchmark.conventions import convention_of
 from benchmark.forms import FreezeForm, RunForm, TermsForm
 from benchmark.models import Version
 from jobs.models import Job
 from jobs.queue import enqueue
+from modeling.dataset_statistics import tabulate
 from modeling.examples import SPLITS
 from modeling.exports.targets import zipped
 from modeling.summarizers import SYSTEMS
@@ -41,6 +43,7 @@ def _index(request: HttpRequest, project: Project, **forms: Any) -> HttpResponse
     context = {
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
         "finished": project.items.filter(state=Item.State.DONE).count(),
+        "convention": convention_of(project),
         "job": _last_freeze(project),
         "freeze_form": FreezeForm(initial=shares | {"seed": seed}),
         "terms_form": TermsForm(instance=exports.terms_of(project)),
@@ -89,7 +92,8 @@ def render_detail(request: HttpRequest, version: Version, **overrides: Any) -> H
     context = {
         "version": version,
         "sizes": [(split, version.sizes[split]) for split in SPLITS],
-        "formats": exports.FORMATS,
+        "formats": exports.offered(version),
+        "statistics": tabulate(version.statistics),
         "runs": version.runs.select_related("job"),
         "systems": SYSTEMS.values(),
         "system": system(),
@@ -105,11 +109,12 @@ def download(
     request: HttpRequest, member: Member, number: int, format: str
 ) -> StreamingHttpResponse:
     version = load_version(member, number)
-    if format not in exports.FORMATS:
+    if format not in exports.offered(version):
         raise Http404
-    disposition = content_disposition_header(True, f"{member.project.slug}-v{number}-{format}.zip")
+    keep_order = request.GET.get("order") == "kept"
+    name = f"{member.project.slug}-v{number}-{format}{'-unshuffled' if keep_order else ''}.zip"
     return StreamingHttpResponse(
-        zipped(exports.FORMATS[format].files(version)),
+        zipped(exports.files(version, format, keep_order=keep_order)),
         content_type="application/zip",
-        headers={"Content-Disposition": disposition},
+        headers={"Content-Disposition": content_disposition_header(True, name)},
     )

@@ -1,11 +1,11 @@
 """CoCoTrip's own files, as the CoCoSum code reads them."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from modeling.examples import SPLITS, Example
 from modeling.exports import card
+from modeling.exports.jsontext import as_lines, as_list, encoded
 from modeling.exports.records import COLUMNS, record
 from modeling.exports.release import File, Release
 
@@ -21,17 +21,18 @@ of the entities: `src`, `counter` (the other entity's reviews), `tgt` |"""
 
 def files(release: Release) -> Iterator[File]:
     for split in SPLITS:
-        yield File(f"{split}.json", _list(map(record, release.examples(split))))
+        yield File(f"{split}.json", as_list(map(record, release.examples(split))))
     yield File("anno.json", _annotations(release))
-    yield File("few_cont.jsonl", _lines(_contrastive_lessons(release.examples("train"))))
-    yield File("few_comm_pair.jsonl", _lines(_common_lessons(release.examples("train"))))
-    yield File("README.md", [card.markdown(release, guide=_GUIDE, columns=COLUMNS).encode()])
+    yield File("few_cont.jsonl", as_lines(_contrastive_lessons(release.examples("train"))))
+    yield File("few_comm_pair.jsonl", as_lines(_common_lessons(release.examples("train"))))
+    text = card.markdown(release, card.summaries(release, COLUMNS), guide=_GUIDE)
+    yield File("README.md", [text.encode()])
 
 
 def _annotations(release: Release) -> Iterator[bytes]:
     for index, split in enumerate(SPLITS):
-        yield (b"," if index else b"{") + _ascii(split) + b": "
-        yield from _list(map(_annotation, release.examples(split)))
+        yield (b"," if index else b"{") + encoded(split) + b": "
+        yield from as_list(map(_annotation, release.examples(split)))
     yield b"}\n"
 
 
@@ -53,19 +54,3 @@ def _common_lessons(examples: Iterable[Example]) -> Iterator[dict[str, Any]]:
         for text in pair["common_summary"]:
             yield {"src": a, "counter": b, "tgt": text}
             yield {"src": b, "counter": a, "tgt": text}
-
-
-def _list(rows: Iterable[Any]) -> Iterator[bytes]:
-    yield b"["
-    for index, row in enumerate(rows):
-        yield (b",\n" if index else b"\n") + _ascii(row)
-    yield b"\n]\n"
-
-
-def _lines(rows: Iterable[Any]) -> Iterator[bytes]:
-    return (_ascii(row) + b"\n" for row in rows)
-
-
-def _ascii(value: Any) -> bytes:
-    """Escape all else, since research code opens these files in the system's own encoding."""
-    return json.dumps(value).encode()

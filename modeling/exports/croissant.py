@@ -24,6 +24,7 @@ _CONTEXT = {
     "dataType": {"@id": "cr:dataType", "@type": "@vocab"},
     "examples": {"@id": "cr:examples", "@type": "@json"},
 } | {term: f"cr:{term}" for term in _CROISSANT_TERMS.split()}
+_TYPES = {"text": "sc:Text", "number": "sc:Float", "boolean": "sc:Boolean"}
 
 
 class Table(NamedTuple):
@@ -32,20 +33,20 @@ class Table(NamedTuple):
     sha256: str
 
 
-def metadata(release: Release, tables: list[Table], columns: list[Column]) -> dict[str, Any]:
+def metadata(release: Release, topic: card.Topic, tables: list[Table]) -> dict[str, Any]:
     optional = {"license": release.licence_url, "creditText": release.credit}
     return {
         "@context": _CONTEXT,
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.0",
-        "name": release.name,
-        "description": f"{card.summary(release)} {card.origin(release)}",
+        "name": topic.name,
+        "description": f"{topic.summary} {card.origin(release)}",
         "version": f"{release.number}.0.0",
         "identifier": f"sha256:{release.digest}",
         "datePublished": release.frozen_on.isoformat(),
         **{key: value for key, value in optional.items() if value},
         "distribution": [_file(table) for table in tables],
-        "recordSet": [_record_set(table, columns) for table in tables],
+        "recordSet": [_record_set(table, topic.columns) for table in tables],
     }
 
 
@@ -70,13 +71,19 @@ def _record_set(table: Table, columns: list[Column]) -> dict[str, Any]:
     }
 
 
-def _field(table: Table, column: Column) -> dict[str, Any]:
-    return {
+def _field(table: Table, column: Column, parent: Column | None = None) -> dict[str, Any]:
+    field: dict[str, Any] = {
         "@type": "cr:Field",
-        "@id": f"{table.name}/{column.name}",
+        "@id": "/".join([table.name, *([parent.name] if parent else []), column.name]),
         "name": column.name,
         "description": column.description,
-        "dataType": "sc:Text",
         "repeated": column.is_list,
-        "source": {"fileObject": {"@id": table.path}, "extract": {"column": column.name}},
     }
+    if column.fields:
+        # mlcroissant cannot read a list within a list, so only the card describes one.
+        inner = [_field(table, child, column) for child in column.fields if not child.is_list]
+        return field | {"subField": inner}
+    source = {"fileObject": {"@id": table.path}, "extract": {"column": (parent or column).name}}
+    if parent:
+        source["transform"] = {"jsonPath": column.name}
+    return field | {"dataType": _TYPES[column.type], "source": source}

@@ -9,6 +9,8 @@ class Column(NamedTuple):
     name: str
     is_list: bool
     description: str
+    type: str = "text"  # or number, or boolean
+    fields: tuple["Column", ...] = ()  # of each record, in a list of records
 
 
 def _entity_columns(side: str) -> list[Column]:

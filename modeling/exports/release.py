@@ -1,12 +1,13 @@
 """What a layout is given, and what it yields."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
 from modeling.dataset_statistics import Row
 from modeling.examples import Example
+from modeling.qa.shuffling import shuffled, with_stand_ins
 
 # By the Hugging Face hub's ids.
 LICENCES = {
@@ -42,6 +43,10 @@ class Release:
     empty_references: int
     imported: int  # how many examples came finished
     is_model_written: bool
+    audit: list[str]  # its findings, a line each
+    of_products: bool = False
+    rewritten: dict[str, int] = field(default_factory=dict)  # seeds with rewrites, by split
+    is_shuffled: bool = False
     licence: str = ""  # a key of LICENCES
     credit: str = ""
 
@@ -52,3 +57,20 @@ class Release:
     @property
     def licence_url(self) -> str:
         return f"https://spdx.org/licenses/{LICENCES[self.licence]}.html" if self.licence else ""
+
+    @property
+    def order_note(self) -> str:
+        """Say how a product's QA pairs are ordered in the files."""
+        if not self.of_products:
+            return ""
+        if self.is_shuffled or not self.imported:
+            return "The QA pairs in these files are shuffled: no order or id gives the seeds away."
+        return "These files keep the imported order and ids, which may give the seeds away."
+
+    def shuffled(self) -> "Release":
+        """Shuffle each product's QA pairs, first marking stand-ins where order is all there is."""
+
+        def examples(split: str) -> Iterable[Example]:
+            return (shuffled(with_stand_ins(example)) for example in self.examples(split))
+
+        return replace(self, examples=examples, is_shuffled=True)

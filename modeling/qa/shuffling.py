@@ -1,7 +1,7 @@
 """Putting a product's QA pairs in an order that says nothing about which of them are seeds."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -45,10 +45,14 @@ def _shuffled(source: Source, seed: int) -> Source:
     def lot(*content: object) -> bytes:
         return hashlib.sha256(ascii((seed, source.id, content)).encode()).digest()
 
+    copies: Counter[bytes] = Counter()
+
     def place(pair: Passage) -> tuple[bytes, bytes]:
-        # Labels only settle the order of pairs with the same text, and by lot too.
+        # Labels only order pairs with the same text, and each copy draws a lot of its own.
         rewrites = [(r.text, float(r.score), r.is_selected, r.author) for r in pair.rewrites]
-        return lot(pair.question, pair.text), lot(pair.question_type, str(pair.origin), rewrites)
+        whole = lot(pair.question, pair.text, pair.question_type, str(pair.origin), rewrites)
+        copies[whole] += 1
+        return lot(pair.question, pair.text), lot(whole, copies[whole])
 
     groups = by_question(source.passages)
     passages: list[Passage] = []

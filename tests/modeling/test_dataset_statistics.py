@@ -1,7 +1,8 @@
 import pytest
 
-from modeling.dataset_statistics import describe
+from modeling.dataset_statistics import describe, tabulate
 from modeling.formats.datasets import read_examples
+from tests.modeling.exports.products import product, unlabelled
 from tests.modeling.pairs import pair, source
 
 
@@ -27,3 +28,22 @@ def test_cocotrip_is_near_the_papers_table_1(shared):
     assert common["summary_length"] == pytest.approx(20.3, rel=0.04)
     assert contrastive["novel"] == pytest.approx([22.81, 72.41, 91.43, 97.08], abs=2.5)
     assert common["novel"] == pytest.approx([9.27, 51.75, 84.52, 95.75], abs=0.5)
+
+
+def test_products_are_counted_by_category_and_together():
+    pairs = unlabelled(("Red?", "Dark red."), ("Big?", "No."))
+    unnamed, toys, together = rows = describe(
+        [
+            product("1", pairs, category="", raw="It is red.", summary=["Dark red toy"]),
+            product("2", pairs[:1], category="Toys", summary=["Dark red", "Blue"]),
+        ]
+    )
+    assert [line.title for line in tabulate(rows).lines] == [
+        "No category",
+        "Toys",
+        "All categories",
+    ]
+    assert (unnamed["input_length"], unnamed["novel"]) == (9, [33.33, 50, 100, None])
+    assert (toys["products"], toys["references"], toys["raw_length"]) == (1, 2, None)
+    assert tabulate(rows).lines[-1].figures == ["2", "3", "7.0", "4.0", "2.0"]
+    assert together["novel"][0] == 44.44

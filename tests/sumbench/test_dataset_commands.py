@@ -4,6 +4,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from benchmark import audits
+
 
 @pytest.fixture
 def sumbench():
@@ -85,3 +87,24 @@ def test_summarize_names_what_is_wrong(dataset, sumbench, tmp_path):
         with pytest.raises(CommandError, match=message):
             sumbench(*start, *rest)
     assert file.read_bytes() == before
+
+
+def test_freeze_and_export_print_the_audit(shop_version, tmp_path):
+    lines = audits.summary_lines(shop_version.audit)
+    assert any(": problem." in line for line in lines)  # every product has the same text
+    for command in (["freeze"], ["export", "--format=rewrites", f"--out={tmp_path}"]):
+        printed = io.StringIO()
+        call_command(*command, "shop", stdout=printed)
+        assert set(lines) < set(printed.getvalue().splitlines())
+
+
+def test_summarize_on_coqasums_files(shop_version, sumbench, tmp_path):
+    folder, out = tmp_path / "dataset", tmp_path / "outputs.json"
+    sumbench("export", "shop", "--format", "coqasum", "--keep-order", "--out", folder)
+    command = ["summarize", folder, "--system", "lexrank-tfidf", "--split", "test", "--out", out]
+    assert sumbench(*command)["settings"] == {"summary_words": 9, "max_similarity": 0.6}
+    [row] = json.loads(out.read_text())
+    assert list(row) == ["id", "pred", "ref"]
+    assert row["id"] == shop_version.entries.get(split="test").key
+    with pytest.raises(CommandError, match="common_words does not apply"):
+        sumbench(*command, "--common-words", 5)

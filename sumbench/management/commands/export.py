@@ -26,6 +26,11 @@ class Command(base.Command):
         parser.add_argument(
             "--out", required=True, type=Path, help="a folder, a .zip or, for raw labels, a .jsonl"
         )
+        parser.add_argument(
+            "--keep-order",
+            action="store_true",
+            help="leave imported QA pairs in their order, which may give the seeds away",
+        )
         parser.add_argument("--overwrite", action="store_true", help="replace files that differ")
 
     def run(self, **options: Any) -> base.Report:
@@ -34,6 +39,7 @@ class Command(base.Command):
             format=options["format"],
             out=options["out"],
             number=options["number"],
+            keep_order=options["keep_order"],
             overwrite=options["overwrite"],
             progress=self.progress,
         )
@@ -41,5 +47,9 @@ class Command(base.Command):
             "version": version and version.number,
             "hash": version and version.digest,
             "files": [str(path) for path in paths],
+            "audit": version and version.audit,
         }
-        return base.Report(data, f"{version or 'Every response'} is in {options['out']}.")
+        lines = [f"{version or 'Every response'} is in {options['out']}."]
+        if version:
+            lines += ["", *exports.notes(version, options["format"], options["keep_order"])]
+        return base.Report(data, "\n".join(lines))

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation import projects
-from benchmark import versions
+from benchmark import audits, versions
 from modeling.examples import SPLITS
 from sumbench.management import base
 
@@ -18,7 +18,8 @@ class Command(base.Command):
             nargs=3,
             type=int,
             metavar=("TRAIN", "DEV", "TEST"),
-            help="relative sizes of the splits (default: the last ones used, or 20 10 18)",
+            help="relative sizes of the splits (default: the last ones used; at first 20 10 18 "
+            "for pairs and 80 10 10 for products)",
         )
         parser.add_argument("--seed", type=int, help="default: the last one used, or 0")
 
@@ -39,5 +40,7 @@ class Command(base.Command):
             "left_out": version.omissions.count(),
             "empty_references": version.empty_references,
             "statistics": version.statistics,
+            "audit": version.audit,
         }
-        return base.Report(data, f"{frozen}\nHash: {version.digest}")
+        lines = [str(frozen), f"Hash: {version.digest}", "", *audits.summary_lines(version.audit)]
+        return base.Report(data, "\n".join(lines))

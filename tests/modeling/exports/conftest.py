@@ -28,6 +28,7 @@ def release():
             "empty_references": 3,
             "imported": 0,
             "is_model_written": False,
+            "audit": ["No <b>leak</b>."],
         }
         return Release(**fields | changes)
 
