@@ -1,14 +1,20 @@
 """What summaries made with no skill score, beside what one writer scores against another."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
-from random import Random
 from statistics import fmean
 
-from modeling.audit.findings import FEWEST_EXAMPLES, MOST_CASES, Case, Finding, Place, Row, Verdict
-from modeling.audit.sample import Group, Stems, Target, Unit
+from modeling.audit.findings import (
+    FEWEST_EXAMPLES,
+    MOST_CASES,
+    Case,
+    Finding,
+    Place,
+    Row,
+    Verdict,
+    counted,
+)
+from modeling.audit.sample import Group, Unit
 from modeling.metrics import rouge
 from modeling.metrics.rouge import Rouge
 
@@ -51,13 +57,13 @@ class _Baseline:
         )
 
 
-def trivial_baselines(groups: list[Group], rng: Random) -> Finding:
+def trivial_baselines(groups: list[Group]) -> Finding:
     check = ("baselines", "Trivial baselines")
     baselines: list[_Baseline] = []
     rows = []
     for group in groups:
         if len(group.units) >= FEWEST_EXAMPLES:
-            tried, writers = _try(group, rng), _writers(group)
+            tried, writers = _try(group), _writers(group)
             baselines += [_Baseline(group.kind, *each, writers) for each in tried.items()]
             rows += _rows(group.kind, tried | {"One writer against another": writers})
     if not baselines:
@@ -69,12 +75,13 @@ def trivial_baselines(groups: list[Group], rng: Random) -> Finding:
     return Finding(*check, Verdict.PROBLEM, _sentence(best), _ADVICE, _easiest(best), tuple(rows))
 
 
-def _try(group: Group, rng: Random) -> dict[str, Scores]:
+def _try(group: Group) -> dict[str, Scores]:
+    words = counted(group.length, "word")
     tried = {
-        f"The first {group.length:,} words": _scores(group.units, group.leading),
-        f"{group.length:,} words from random passages": _scores(
-            group.units, partial(group.random, rng=rng)
-        ),
+        f"The first {words}": {trial.unit.place: trial.first for trial in group.openings},
+        f"{words} from random passages": {
+            trial.unit.place: trial.chance for trial in group.openings
+        },
     }
     # Files with no splits have nothing held out, so any of their references will do.
     if train := [unit for unit in group.units if unit.place.split in ("train", "")]:
@@ -84,14 +91,10 @@ def _try(group: Group, rng: Random) -> dict[str, Scores]:
     return tried
 
 
-def _scores(units: Iterable[Unit], summarize: Callable[[Target], list[Stems]]) -> Scores:
-    return {unit.place: unit.score(summarize) for unit in units}
-
-
 def _repeating(giver: Unit, units: list[Unit]) -> Scores:
     """Score one example's first reference as the summary of every other."""
     reference = giver.targets[0].references[0].stems
-    return _scores((unit for unit in units if unit is not giver), lambda _: [reference])
+    return {unit.place: unit.score(lambda _: [reference]) for unit in units if unit is not giver}
 
 
 def _writers(group: Group) -> Scores:

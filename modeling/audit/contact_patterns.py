@@ -27,24 +27,31 @@ _NORTH_AMERICAN = (
     rf"(?:\+?1{_GAP}{{0,3}})?(?:\([2-9]\d\d\){_GAP}{{0,3}}|[2-9]\d\d(?:{_GAP}{{1,3}}|/))"
     rf"[2-9]\d\d{_GAP}{{1,3}}\d{{4}}"
 )
+_FREE_CODE = r"8(?:00|33|44|55|66|77|88)"
 _TOLL_FREE = (
-    rf"1{_GAP}?\(?8(?:00|33|44|55|66|77|88)\)?{_GAP}?"
-    r"(?:\d{7}|(?=[\d-]{0,7}[A-Z])(?:[A-Z\d]-?){6,10}[A-Z\d])"
+    rf"1{_GAP}?\(?{_FREE_CODE}\)?{_GAP}?\d{{3}} ?\d{{3,4}}"
+    # Spelled out, as in 1-800-FLOWERS. "800-WATT-MAX" is likelier than such a number with no 1.
+    rf"|1{_GAP}?{_FREE_CODE}{_GAP}(?=[\d -]{{0,5}}[A-Z])"
+    r"(?:\d{3} )?(?:[A-Z\d]-?){3,10}[A-Z\d]"
 )
 _INTERNATIONAL = r"\+[1-9](?:[\s.\-()]{0,2}\d){8,14}"
 _WITH_TRUNK_ZERO = r"\(?0[1-9]\d{0,3}\)?[ -]\d{3,4}[ -]\d{4}|0[1-9](?:[ .]\d\d){4}|07\d{3} \d{6}"
-_START, _END = r"(?<![\w$€£+])(?<!\d[.,/-])", r"(?![\w%]|[.,-]\d)"
+_START = r"(?<![\w$€£+])(?<!\d[.,/-])"
+# Scraped text can run on into its next word, as in "...9830Fax".
+_END = r"(?:(?![\w%]|[.,-]\d)|(?=[A-Z][a-z]{2}))"
 _SHAPED = re.compile(
     rf"{_START}(?:{_NORTH_AMERICAN}|{_TOLL_FREE}|{_INTERNATIONAL}|{_WITH_TRUNK_ZERO}){_END}"
 )
-_ANY_DIGITS = re.compile(rf"{_START}\(?\d(?:[ .\-()]{{0,2}}\d){{6,13}}{_END}")
+_ANY_DIGITS = re.compile(rf"{_START}\d(?:[ .\-()]{{0,2}}\d){{6,13}}{_END}")
+_SIZES = re.compile(r"\d\d0\W+\d\d0\W+\d{3}0|256\W+512\W+1024")
 _DATE_OR_RANGE = re.compile(
     r"\d{4}([.-])\d\d?\1\d\d?|\d\d?([.-])\d\d?\2\d{4}|(?:19|20)\d\d ?- ?(?:19|20)\d\d"
     r"|\d{1,2}\.\d\d ?- ?\d{1,2}\.\d\d|\d+0 ?- ?\d+00"
 )
 _CALLING = re.compile(
-    r"\b(?:call(?! of)|called|calling|(?:tele)?phone|tel|fax|whatsapp|dial|hotline|toll.free|"
-    r"contact|(?:text|reach) (?:me|us|them)|customer (?:service|support|care))\b[^\d!?]{0,30}$",
+    r"\b(?:call(?! of)|called|calling|(?:tele)?phone|tel|fax|whatsapp|dial|(?:hot|help).?line|"
+    r"toll.free|contact|(?:text|reach) (?:me|us|them)|customer (?:service|support|care))"
+    r"\b[^\d!?]{0,30}$",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(
@@ -92,7 +99,7 @@ def _phones(text: str) -> Iterator[Contact]:
     if not _THREE_DIGITS.search(text):
         return
     for match in _SHAPED.finditer(text):
-        if not _follows(_NUMBERING, match):
+        if not _follows(_NUMBERING, match) and not _SIZES.fullmatch(match[0]):
             yield Contact(*match.span(), PHONE)
     for match in _ANY_DIGITS.finditer(text):
         is_other = _follows(_NUMBERING, match) or _DATE_OR_RANGE.fullmatch(match[0])

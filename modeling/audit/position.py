@@ -1,18 +1,16 @@
 """Whether position gives the content away: what comes first, against what chance would pick."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from operator import add
 from random import Random
 from statistics import fmean
 
 from modeling.audit.findings import FEWEST_EXAMPLES, MOST_CASES, Case, Finding, Row, Verdict
-from modeling.audit.sample import Group, Stems, Target, Unit
+from modeling.audit.sample import Group, Stems, Target, Trial, Unit
 from modeling.metrics import rouge
 from modeling.metrics.rouge import Rouge
 
-DRAWS = 7  # random picks for each example
 RESAMPLES = 2999
 SIGNIFICANCE = 0.001
 SMALLEST_GAIN = 1.0  # in the mean of the three ROUGE scores
@@ -27,24 +25,9 @@ _REVIEW_ADVICE = (
 
 
 @dataclass(frozen=True)
-class _Trial:
-    unit: Unit
-    first: Rouge
-    draws: list[Rouge]
-
-    @property
-    def chance(self) -> Rouge:
-        return rouge.mean(self.draws)
-
-    @property
-    def gain(self) -> float:
-        return fmean(self.first) - fmean(self.chance)
-
-
-@dataclass(frozen=True)
 class _Comparison:
     kind: str
-    trials: list[_Trial]
+    trials: list[Trial]
     p_value: float
 
     @property
@@ -66,35 +49,33 @@ class _Comparison:
 
 def first_answers(groups: list[Group], rng: Random) -> Finding:
     """Chance too takes one answer to each question, or covering them all would pass for a leak."""
-    compared = [
-        _compare(
-            group.kind,
-            [u for u in group.units if any(len(own) > 1 for own in u.targets[0].answers)],
-            lambda target: [own[0] for own in target.answers],
-            lambda target: [rng.choice(own) for own in target.answers],
-            rng,
-        )
+
+    def first(target: Target) -> list[Stems]:
+        return [answers[0] for answers in target.answers]
+
+    def chance(target: Target) -> list[Stems]:
+        return [rng.choice(answers) for answers in target.answers]
+
+    trials = {
+        group.kind: [
+            unit.trial(first, chance) for unit in group.units if _has_answers_to_pick(unit)
+        ]
         for group in groups
-    ]
-    check = ("first_answers", "Order of answers")
+    }
+    check = ("first_answers", "Order of a question's answers")
     labels = ("First answers", "Random answers")
-    return _finding(check, compared, labels, "two answers to a question", _QA_ADVICE)
+    return _finding(check, _compare(trials, rng), labels, "two answers to a question", _QA_ADVICE)
 
 
 def leading_passages(groups: list[Group], rng: Random, *, is_qa: bool) -> Finding:
-    compared = [
-        _compare(
-            group.kind,
-            [u for u in group.units if any(len(own) > 1 for t in u.targets for own in t.sources)],
-            group.leading,
-            partial(group.random, rng=rng),
-            rng,
-        )
+    trials = {
+        group.kind: [trial for trial in group.openings if _has_passages_to_pick(trial.unit)]
         for group in groups
-    ]
+    }
     noun, advice = ("QA pairs", _QA_ADVICE) if is_qa else ("reviews", _REVIEW_ADVICE)
-    check = ("leading_passages", f"Order of {noun}")
-    return _finding(check, compared, (f"Leading {noun}", f"Random {noun}"), f"two {noun}", advice)
+    check = ("leading_passages", "Order of questions" if is_qa else "Order of reviews")
+    labels = (f"Leading {noun}", f"Random {noun}")
+    return _finding(check, _compare(trials, rng), labels, f"two {noun}", advice)
 
 
 def paired_p_value(scores: Sequence[Sequence[float]], rng: Random) -> float:
@@ -109,31 +90,34 @@ def paired_p_value(scores: Sequence[Sequence[float]], rng: Random) -> float:
     return (1 + sum(total >= 0 for total in totals)) / (1 + RESAMPLES)
 
 
-def _compare(
-    kind: str,
-    units: list[Unit],
-    first: Callable[[Target], Iterable[Stems]],
-    chance: Callable[[Target], Iterable[Stems]],
-    rng: Random,
-) -> _Comparison | None:
-    if len(units) < FEWEST_EXAMPLES:
-        return None
-    trials = [_Trial(u, u.score(first), [u.score(chance) for _ in range(DRAWS)]) for u in units]
-    scores = [[fmean(score) for score in (trial.first, *trial.draws)] for trial in trials]
-    return _Comparison(kind, trials, paired_p_value(scores, rng))
+def _has_answers_to_pick(unit: Unit) -> bool:
+    return any(len(answers) > 1 for target in unit.targets for answers in target.answers)
+
+
+def _has_passages_to_pick(unit: Unit) -> bool:
+    return any(len(passages) > 1 for target in unit.targets for passages in target.sources)
+
+
+def _compare(by_kind: dict[str, list[Trial]], rng: Random) -> list[_Comparison]:
+    compared = []
+    for kind, trials in by_kind.items():
+        if len(trials) >= FEWEST_EXAMPLES:
+            scores = [[fmean(score) for score in (trial.first, *trial.draws)] for trial in trials]
+            compared.append(_Comparison(kind, trials, paired_p_value(scores, rng)))
+    return compared
 
 
 def _finding(
     check: tuple[str, str],
-    compared: list[_Comparison | None],
+    compared: list[_Comparison],
     labels: tuple[str, str],
     needs: str,
     advice: str,
 ) -> Finding:
-    if not (made := [comparison for comparison in compared if comparison]):
+    if not compared:
         sentence = f"This check needs {FEWEST_EXAMPLES} examples with a reference and {needs}."
         return Finding(*check, Verdict.UNKNOWN, sentence)
-    worst = max(made, key=lambda comparison: (comparison.leaks, comparison.gain))
+    worst = max(compared, key=lambda comparison: (comparison.leaks, comparison.gain))
     return Finding(
         *check,
         Verdict.PROBLEM if worst.leaks else Verdict.FINE,
@@ -142,7 +126,7 @@ def _finding(
         cases=_clearest(worst) if worst.leaks else (),
         scores=tuple(
             Row.of(comparison.kind, label, len(comparison.trials), score)
-            for comparison in made
+            for comparison in compared
             for label, score in zip(labels, (comparison.first, comparison.chance), strict=True)
         ),
         p_value=round(worst.p_value, 4),
@@ -153,10 +137,10 @@ def _sentence(comparison: _Comparison, label: str) -> str:
     kind = "" if comparison.kind == "summary" else f" as {comparison.kind} summaries"
     if comparison.leaks:
         meaning = "so position gives the content away"
-    elif comparison.p_value <= SIGNIFICANCE:
-        meaning = "too small a gain to matter"
+    elif comparison.gain < SMALLEST_GAIN:
+        meaning = "so position gains little or nothing"
     else:
-        meaning = "which shows no clear gain from position"
+        meaning = "a gain that chance could explain"
     p_value = "< 0.001" if comparison.p_value < 0.001 else f"= {comparison.p_value:.3f}"
     return (
         f"{label} score {comparison.first} (ROUGE-1/2/L){kind} and random ones "

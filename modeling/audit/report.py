@@ -42,11 +42,11 @@ def audit(examples: Iterable[Example], *, seed: int = 0, progress: Progress = si
 
 def _scored(examples: list[Example], rng: Random, progress: Progress) -> Iterator[Finding]:
     progress(0, 3, "Auditing order and baselines")
-    groups = sample.by_kind(examples)
+    groups = sample.by_kind(examples, rng)
     is_qa = any(example.is_product for example in examples)
     if is_qa:
         yield position.first_answers(groups, rng)
     progress(1, 3, "Auditing order and baselines")
     yield position.leading_passages(groups, rng, is_qa=is_qa)
     progress(2, 3, "Auditing order and baselines")
-    yield baselines.trivial_baselines(groups, rng)
+    yield baselines.trivial_baselines(groups)

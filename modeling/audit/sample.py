@@ -18,6 +18,7 @@ from modeling.parts import parts_of
 from modeling.qa.shuffling import by_question
 
 SIZE = 300
+DRAWS = 7  # random picks for each example
 
 Stems = Sequence[str]
 
@@ -34,6 +35,9 @@ class Target:
         return rouge.score_counted(Counted(list(chain(*passages))), self.references)
 
 
+Summarize = Callable[[Target], Iterable[Stems]]
+
+
 @dataclass(frozen=True, slots=True)
 class Unit:
     """One example's summaries of one kind, which count as one observation."""
@@ -41,8 +45,28 @@ class Unit:
     place: Place
     targets: list[Target]
 
-    def score(self, summarize: Callable[[Target], Iterable[Stems]]) -> Rouge:
+    def score(self, summarize: Summarize) -> Rouge:
         return rouge.mean(target.score(summarize(target)) for target in self.targets)
+
+    def trial(self, first: Summarize, chance: Summarize) -> "Trial":
+        return Trial(self, self.score(first), [self.score(chance) for _ in range(DRAWS)])
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """What a unit scores from the text that comes first, and from text picked at random."""
+
+    unit: Unit
+    first: Rouge
+    draws: list[Rouge]
+
+    @property
+    def chance(self) -> Rouge:
+        return rouge.mean(self.draws)
+
+    @property
+    def gain(self) -> float:
+        return fmean(self.first) - fmean(self.chance)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,20 +76,7 @@ class Group:
     kind: str
     units: list[Unit]
     length: int  # of its mean reference, in words
-
-    def leading(self, target: Target) -> list[Stems]:
-        return self._opening(target.sources)
-
-    def random(self, target: Target, rng: Random) -> list[Stems]:
-        if not target.answers:
-            return self._opening([rng.sample(own, len(own)) for own in target.sources])
-        # A question's answers stay together, as they do in a shuffled export.
-        questions = rng.sample(target.answers, len(target.answers))
-        return self._opening([[a for own in questions for a in rng.sample(own, len(own))]])
-
-    def _opening(self, sources: list[list[Stems]]) -> list[Stems]:
-        share = max(self.length // len(sources), 1)
-        return [list(islice(chain(*passages), share)) for passages in sources]
+    openings: list[Trial]  # That many words from the start, in order and shuffled.
 
 
 def draw(examples: Iterable[Example], seed: int) -> list[Example]:
@@ -77,13 +88,13 @@ def draw(examples: Iterable[Example], seed: int) -> list[Example]:
     return heapq.nsmallest(SIZE, examples, key=rank)
 
 
-def by_kind(examples: Iterable[Example]) -> list[Group]:
+def by_kind(examples: Iterable[Example], rng: Random) -> list[Group]:
     units: dict[str, list[Unit]] = defaultdict(list)
     for example in examples:
         for kind, targets in _targets(example).items():
             units[kind].append(Unit(Place.of(example), targets))
     kinds = sorted(units, reverse=True)  # Contrastive before common, as everywhere else.
-    return [Group(kind, units[kind], _mean_length(units[kind])) for kind in kinds]
+    return [_group(kind, units[kind], rng) for kind in kinds]
 
 
 def _targets(example: Example) -> dict[str, list[Target]]:
@@ -97,5 +108,22 @@ def _targets(example: Example) -> dict[str, list[Target]]:
     return targets
 
 
-def _mean_length(units: list[Unit]) -> int:
-    return round(fmean(len(r.stems) for u in units for t in u.targets for r in t.references))
+def _group(kind: str, units: list[Unit], rng: Random) -> Group:
+    length = round(fmean(len(r.stems) for u in units for t in u.targets for r in t.references))
+
+    def opening(sources: list[list[Stems]]) -> list[Stems]:
+        return [list(islice(chain(*own), length // len(sources))) for own in sources]
+
+    openings = [
+        unit.trial(lambda t: opening(t.sources), lambda t: opening(_shuffled(t, rng)))
+        for unit in units
+    ]
+    return Group(kind, units, length, openings)
+
+
+def _shuffled(target: Target, rng: Random) -> list[list[Stems]]:
+    if not target.answers:
+        return [rng.sample(own, len(own)) for own in target.sources]
+    # A question's answers stay together, as they do in a shuffled export.
+    questions = rng.sample(target.answers, len(target.answers))
+    return [[answer for own in questions for answer in rng.sample(own, len(own))]]

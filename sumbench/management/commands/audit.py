@@ -31,12 +31,13 @@ class Command(base.Command):
         if len(names) == 1 and _is_slug(names[0], sure=number is not None):
             database.migrate()
             version = versions.find(projects.find(names[0]), number)
-            audit, subject = version.audit, f"{version} of {names[0]}"
+            audit, subject = version.audit, f"version {version.number} of {names[0]}"
         elif number is None:
-            audit, subject = audits.of_files([*map(Path, names)], self.progress), ", ".join(names)
+            audit = audits.of_files([*map(Path, names)], self.progress)
+            subject = f"the files in {', '.join(names)}"
         else:
             raise InputError("--version goes with one project's slug, not with files.")
-        return base.Report(audit, f"Audit: {subject}\n\n{audits.as_text(audit)}")
+        return base.Report(audit, f"Audit of {subject}\n\n{audits.as_text(audit)}")
 
 
 def _is_slug(name: str, *, sure: bool) -> bool:
