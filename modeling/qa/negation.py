@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from modeling.qa.terms import excerpt, terms
 
 _NEGATION = re.compile(
-    r"\b(?:no(?!\.? ?#?\d)|not(?! only| just)|never|none|neither|nor|nothing|nope|cannot|\w+n['’]t"
-    r"|(?:do|does|did|is|are|was|wo|ca|would|could|should|has|have)nt)\b",
+    r"(?<![^\W_])(?:(?<!yes/)no(?!\. ?\d| ?#)|not(?! only| just)|never|none|neither|nor"
+    r"|nothing|nope|cannot|[a-z]{1,8}n['’]t"
+    r"|(?:do|does|did|is|are|was|wo|ca|would|could|should|has|have)nt)(?![^\W_])",
     re.IGNORECASE,
 )
 # Other ways to deny or limit, which a rewrite may fairly trade for "not".
@@ -19,8 +20,11 @@ _IMPLIED = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(
-    r"[.!?;:,](?!\d)|[()\n]| - "
-    r"|\b(?:but|however|although|though|because|since|so|while|whereas|if|unless|when|which)\b"
+    r"(?!(?<=\bno)\. \d)[.!?;:,](?!\d)|\n| - "
+    r"|\b(?:but|however|although|though|because|since|so|while|whereas|which|as long as)\b"
+    r"|\b(?=(?:if|unless|when|at no|with no|as (?:it|they))\b)|\((?=not?\b)"
+    # The "not" of "by the minute not by distance" denies only what follows it.
+    r"|(?<!\bis)(?<!\bare)(?<!\bwas)(?<!['’]s)(?<!\bits) (?=not (?:an?|the|by|for|with|in|on)\b)"
     r"|\band(?= (?:\w{1,20} ){0,2}(?:not?|never|\w{1,8}n['’]t)\b)",
     re.IGNORECASE,
 )
@@ -35,7 +39,9 @@ _VERDICT = re.compile(
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
-    r"\b(?:not (?:sure|certain)|n['’]?t know|no (?:idea|problem|issue|trouble)|why not|or not)",
+    r"\b(?:not (?:sure|certain|know|tell)|no idea|why not|or not)"
+    r"|\b(?:no|not(?: be)? an?) (?:problem|issue)"
+    r"|n['’]?t (?:know|tell|sure)|^(?:if|unless|when)\b",
     re.IGNORECASE,
 )
 _SAME_CLAIM = 0.6  # Dice's coefficient over two clauses' terms.
@@ -51,22 +57,30 @@ class _Claim:
     is_clear: bool = True
 
 
+def is_negative(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def negation_change(question: str, answer: str, rewrite: str) -> str | None:
     """Say how a rewrite turns its source round, if it seems to."""
-    verdict = _verdict(question, answer)
-    given, written = [*_claims(answer), *verdict], _claims(rewrite)
-    clear = [claim for claim in written if claim.is_clear]
+    opening = _VERDICT.match(answer)
+    given = _claims(answer[opening.end() if opening else 0 :])
+    given += [_verdict(question, opening)] if opening else []
+    # "Is it glossy?" "It is matt." leaves "glossy" open to be denied.
+    passed_over = set() if opening else terms(question).keys() - terms(answer).keys()
+    written = _claims(rewrite)
+    clear = [claim for claim in written if claim.is_clear and claim.denied not in passed_over]
     only_affirms = all(claim.is_clear and not claim.denial for claim in written)
     for claim in clear:
         opposite = _opposite(claim, given) or _affirmed(claim, given)
         if opposite := opposite or (_denied(claim, given) if only_affirms else None):
-            return f"You wrote “{excerpt(claim.text)}”, but the answer says “{excerpt(opposite.text)}”."
+            said = excerpt(opposite.text)
+            return f"You wrote “{excerpt(claim.text)}”, but the answer says “{said}”."
     source = f"{question}\n{answer}"
-    if _NEGATION.search(source) or _IMPLIED.search(source):
+    traded = set(_IMPLIED.findall(source.lower())) - set(_IMPLIED.findall(rewrite.lower()))
+    if traded or is_negative(source):
         return None
-    # "Is it glossy?" "It is matt." leaves "glossy" open to be denied.
-    passed_over = set() if verdict else terms(question).keys() - terms(answer).keys()
-    added = next((c.denial for c in clear if c.denial and c.denied not in passed_over), None)
+    added = next((claim.denial for claim in clear if claim.denial), None)
     return added and f"You wrote “{added}”, but the question and answer deny nothing."
 
 
@@ -83,12 +97,11 @@ def _claim(clause: str) -> _Claim:
     return _Claim(clause, own, is_clear=not (is_hedged or _IMPLIED.search(clause)))
 
 
-def _verdict(question: str, answer: str) -> list[_Claim]:
+def _verdict(question: str, opening: re.Match[str]) -> _Claim:
     """An opening "yes" or "no" makes a claim of the first thing asked."""
-    verdict, asked = _VERDICT.match(answer), question.partition("?")[0]
-    if not verdict or _NEGATION.search(asked):
-        return []
-    return [_Claim(verdict[0], frozenset(terms(asked)), verdict["no"] or "")]
+    asked = question.partition("?")[0]
+    is_clear = not is_negative(asked)  # "Doesn't it fit?" "No" could mean either.
+    return _Claim(opening[0], frozenset(terms(asked)), opening["no"] or "", is_clear=is_clear)
 
 
 def _opposite(claim: _Claim, given: list[_Claim]) -> _Claim | None:

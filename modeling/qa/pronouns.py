@@ -31,11 +31,11 @@ def _before(pattern: str) -> re.Pattern[str]:
 
 
 _IN_ADDRESS = _after(r"(?:www\.|://)\S*|\w\.(?:com|net|org)/\S*")
-_NUMERAL = _after(rf"\b(?:{_NUMBERED}) ")
+_NUMERAL = _after(rf"\b(?:{_NUMBERED}|core) |\w-")
 _SUBJECT = _before(rf" (?:{_VERB})\b")
 # What stands before and after a word when it is a name, a noun or a numeral.
 _NOT_AFTER = {
-    "i": _after(r"\b[a-z]\.|\w-(?<!\w{5}-)|\b(?:dvi|uhs)[- ]|\bcore "),
+    "i": _after(r"\b[a-z]\.|\b(?:dvi|uhs)[- ]"),
     "me": _after(r"\b(?:windows|win|despicable) "),
     "mine": _after(r"\b(?:a|an|the|land|coal|gold|salt|proximity)[ -]"),
     "us": _after(r"\b(?:the|r|non|among|of the|last of)['\"]?[ -]|\d ?"),
@@ -67,7 +67,7 @@ def _is_pronoun(found: re.Match[str]) -> bool:
     if word in ("US", "IM") and not (before + after).isupper():
         return False
     if key == "i" and _NUMERAL.search(before):
-        return bool(_SUBJECT.match(after))  # "the size I ordered"
+        return bool(_SUBJECT.match(after))  # "the size I ordered", unlike "size I is"
     if key in _NOT_AFTER and _NOT_AFTER[key].search(before):
         return False
     return not (key in _NOT_BEFORE and _NOT_BEFORE[key].match(after))

@@ -77,20 +77,22 @@ _UNITS = {
 }
 
 _NUMBER_WORD = "|".join([*_COUNTS, *_SCALES])
+# "twenty five" and "two hundred" are one number each, where "two five-inch pans" holds two.
+_GOES_ON = rf"(?:(?<=ty)|(?<=hundred)|(?<=thousand)|(?=[ -](?:{'|'.join(_SCALES)})))"
 _NUMBER = re.compile(
     r"(?P<digits>\d{1,3}(?:,\d{3}){1,4}(?!\d)|\d{1,30}(?:\.\d{1,30})?|(?<![\w.])\.\d{1,30})"
-    r"(?:(?:[ -](?P<top>\d\d?))?/(?P<bottom>[248]|3|16|32|64)(?!\d))?"
+    r"(?:(?:(?: and |[ -])(?P<top>\d\d?))?/(?P<bottom>[248]|3|16|32|64)(?!\d))?"
     rf"(?: ?(?P<sign>[{''.join(_FRACTIONS)}]))?(?P<thousands>k\b)?"
     rf"|(?P<lone_sign>[{''.join(_FRACTIONS)}])"
-    rf"|\b(?P<words>(?:{_NUMBER_WORD})(?:(?:(?<=ty)|(?<=red)|(?<=sand)|(?=[ -](?:{'|'.join(_SCALES)})))"
-    rf"[ -](?:{_NUMBER_WORD})){{0,5}})\b"
+    rf"|\b(?P<words>(?:{_NUMBER_WORD})(?:{_GOES_ON}[ -](?:{_NUMBER_WORD})){{0,5}})\b"
     rf"|\b(?P<loose>{'|'.join(_LOOSE)})\b",
     re.IGNORECASE,
 )
 _AND_A_HALF = re.compile(r" and a half", re.IGNORECASE)
 # "in" is a unit in "5in" and "5 in wide", but not in "5 in a box".
 _UNIT = re.compile(
-    r"""''|’’|["”″'’′](?![a-wyz])| ?[%°]|in\b| in(?=[.,;)]|$| (?:x|by|long|wide|tall|high|deep)\b)"""
+    r"""''|’’|["”″'’′](?![a-wyz])| ?[%°]"""
+    r"|in\b| in(?=[.,;)]|$| (?:x|by|long|wide|tall|high|deep)\b)"
     r"|(?: of)?(?: an?)?[ -]{0,2}(?!in\b)[a-z]+",
     re.IGNORECASE,
 )
@@ -119,7 +121,7 @@ def quantities(text: str) -> Iterator[Quantity]:
             start, unit = start - 1, "$"
         elif after and unit in _UNITS:
             end = after.end()
-        is_loose = bool(found["loose"]) or text[start:end].lower() == "one"
+        is_loose = bool(found["loose"]) or text[start:end].lower() in ("zero", "one")
         yield Quantity(text[start:end], value, *_UNITS.get(unit, ("", 1)), is_loose)
 
 

@@ -10,7 +10,7 @@ from modeling.qa.quantities import quantities
 from modeling.qa.terms import terms, tokens
 
 # Nearly any question can hold these, so sharing one says little.
-_COMMON = terms("work fit compatible include need good buy purchase unit possible available")
+COMMON_TERMS = terms("work fit compatible include need good buy purchase unit possible available")
 # A question about a measure is met by another word for it, or by a number in its units.
 _MEASURE_WORDS = {
     "length": terms("long length tall high height wide width deep depth thick big size dimension"),
@@ -25,18 +25,18 @@ _MEASURE_WORDS = {
 def missed_words(question: str, answer: str, rewrite: str) -> list[str]:
     """Return the words that say what was asked, if the rewrite takes up none of them."""
     asked, said = terms(question), _said(rewrite)
-    topic = {stem: word for stem, word in asked.items() if stem not in _COMMON} or asked
+    topic = {stem: word for stem, word in asked.items() if stem not in COMMON_TERMS} or asked
     if _meets(topic, said) or _gives_measure(asked, rewrite, said):
         return []
     # "Does it work with a Galaxy?" is fairly answered by "works with any Android phone".
-    common = _COMMON.keys()
+    common = COMMON_TERMS.keys()
     if common & asked.keys() and common & said and terms(answer).keys() & (said - common):
         return []
     return list(topic.values())
 
 
 def leaves_out_answer(answer: str, rewrite: str) -> bool:
-    return not _meets(terms(answer).keys() - _COMMON.keys(), _said(rewrite))
+    return not _meets(terms(answer).keys() - COMMON_TERMS.keys(), _said(rewrite))
 
 
 def _said(rewrite: str) -> set[str]:
