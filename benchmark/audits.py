@@ -19,7 +19,10 @@ def compute(
 
     found = audit(examples_factory(), seed=seed, progress=progress)
     verdicts = [finding.verdict for finding in found.findings]
-    totals = {"problems": verdicts.count(Verdict.PROBLEM), "fine": verdicts.count(Verdict.FINE)}
+    totals = {
+        "problems": verdicts.count(Verdict.PROBLEM),
+        "undecided": verdicts.count(Verdict.UNKNOWN),
+    }
     return totals | orjson.loads(orjson.dumps(found))
 
 
@@ -50,6 +53,8 @@ def as_text(audit: Mapping[str, Any]) -> str:
             details.append(f"What to do: {finding['advice']}")
         blocks.append("\n  ".join([_line(finding), *details]))
     total = f"Examples: {audit['examples']:,}. Problems: {audit['problems']}."
+    if audit["undecided"]:
+        total += f" Checks with not enough data: {audit['undecided']}."
     return "\n\n".join([*blocks, " ".join([total, *_sampling(audit)])])
 
 

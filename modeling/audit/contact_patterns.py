@@ -22,7 +22,7 @@ _EMAIL_HINTS = ("@", "at]", "at)", " dot ")
 _FIGURE_AFTER_AT = re.compile(r"@\d{1,4}[a-z]{0,3}\.(?!com\b|net\b)\w+$", re.IGNORECASE)
 
 _GAP = r"[\s.\-‐-―]"
-_THREE_DIGITS = re.compile(r"[0-9][^a-zA-Z0-9]{0,3}[0-9][^a-zA-Z0-9]{0,3}[0-9]")
+_PHONE_HINT = re.compile(r"[0-9](?:(?:\W{0,4}\d){6}|\W?8\d\d\W)")  # Quick, and most texts fail it.
 _NORTH_AMERICAN = (
     rf"(?:\+?1{_GAP}{{0,3}})?(?:\([2-9]\d\d\){_GAP}{{0,3}}|[2-9]\d\d(?:{_GAP}{{1,3}}|/))"
     rf"[2-9]\d\d{_GAP}{{1,3}}\d{{4}}"
@@ -96,7 +96,7 @@ def emails(text: str) -> Iterator[Contact]:
 
 def _phones(text: str) -> Iterator[Contact]:
     """A number counts by its shape, or by a word such as "call" before it."""
-    if not _THREE_DIGITS.search(text):
+    if not _PHONE_HINT.search(text):
         return
     for match in _SHAPED.finditer(text):
         if not _follows(_NUMBERING, match) and not _SIZES.fullmatch(match[0]):

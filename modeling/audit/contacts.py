@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from modeling.audit import texts
 from modeling.audit.contact_patterns import EMAIL, PHONE, Contact, emails, find
-from modeling.audit.findings import MOST_CASES, Case, Finding, Place, Verdict, counted, excerpt
+from modeling.audit.findings import Case, Finding, Place, Verdict, counted, excerpt
 from modeling.examples import Example
 
-_MOST_CASES = 20 * MOST_CASES  # Each one needs mending, so a few would not do.
+_MOST_CASES = 100  # Each one needs mending, so a few would not do.
 _LEAD_IN = 80
 _ADVICE = (
     "Exports publish text as it is. Read each one: a company's help line may stay, but a person's "
@@ -43,8 +43,11 @@ class Contacts:
             f"Found {counted(self._kinds[EMAIL], EMAIL, f'{EMAIL}es')} and "
             f"{counted(self._kinds[PHONE], PHONE)} in {self._affected:,} of {read}."
         )
+        advice = _ADVICE
+        if len(self._cases) == _MOST_CASES:
+            advice += f" Only the first {_MOST_CASES} texts are listed."
         cases = tuple(self._cases)
-        return Finding(*check, Verdict.PROBLEM, sentence, _ADVICE, cases, count=self._kinds.total())
+        return Finding(*check, Verdict.PROBLEM, sentence, advice, cases, count=self._kinds.total())
 
 
 def _search(example: Example) -> Iterator[tuple[str, str, list[Contact]]]:

@@ -45,7 +45,7 @@ class Copying:
             f"took {COPIED_PERCENT}% or more of the wording straight from the source."
         )
         verdict = Verdict.PROBLEM if percent > TOLERATED_PERCENT else Verdict.FINE
-        advice = _ADVICE if self._copied else ""
+        advice = _ADVICE if verdict == Verdict.PROBLEM else ""
         return Finding(*check, verdict, sentence, advice, tuple(self._cases), count=self._copied)
 
 

@@ -10,7 +10,7 @@ from modeling.examples import Example
 FEWEST_WORDS = 12
 _ADVICE = (
     "A model can learn such a text in training and be rewarded for it in a test. "
-    "Remove one example of each such couple, then freeze again."
+    "Remove one of the examples that share it, then freeze again."
 )
 
 

@@ -19,7 +19,7 @@ class Rouge(NamedTuple):
     rougeL: float
 
     def __str__(self) -> str:
-        return " / ".join(f"{value:.1f}" for value in self)
+        return "/".join(f"{value:.1f}" for value in self)
 
 
 class Counted:

@@ -28,7 +28,7 @@ def test_a_folder_comes_before_a_project_of_its_name_unless_a_version_is_named(
 
 def test_files_need_no_database(shared):
     text = sumbench("audit", shared / "coqasum/qa_summary_filtered_val.json")
-    assert "answers: problem. First answers score 48.5 / 22.4 / 29.4" in text
+    assert "answers: problem. First answers score 48.5/22.4/29.4" in text
     assert "What to do: " in text
 
 

@@ -24,7 +24,7 @@ def test_particular_references_are_fine():
 def test_with_one_reference_each_a_fixed_limit_holds():
     found = finding("baselines", products(lambda key: [prose((key, 0))]))
     assert found.verdict == "problem"
-    assert "the first 15 words, scores 100.0 / 100.0 / 100.0" in found.sentence
+    assert "the first 15 words, scores 100.0/100.0/100.0" in found.sentence
     assert finding("baselines", products(lambda key: [prose((key, 7))])).verdict == "fine"
 
 
