@@ -54,7 +54,7 @@ def align(pairs: Sequence[tuple[str, str]], written: Sequence[str]) -> list[Rewr
         ]
     placed = zip(max(paths)[1], written, strict=True)
     return [
-        Rewrite(*pairs[owner], " ".join(sentence for _, sentence in run))
+        Rewrite(pairs[owner][0], pairs[owner][1], " ".join(sentence for _, sentence in run))
         for owner, run in groupby(placed, key=lambda found: found[0])
     ]
 

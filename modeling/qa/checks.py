@@ -16,6 +16,7 @@ COPIED_SHARE = 0.95
 
 # A title or a label in quotation marks, and a web address, are not the annotator's own wording.
 _NOT_WORDING = re.compile(r'(?<=\w )["“]\w[^"“”\n]{0,60}["”]|(?:https?://|www\.)\S*[\w/]')
+_SPACES = re.compile(r"[^\S\n]+")
 _OPENING = r"(?:\A|[.!?]\s|\n)\W{0,8}"
 _YES_OR_NO = re.compile(
     rf"(?:{_OPENING}|[,;:] ?|\b(?:is|says?|so|but|and) )(?P<no>{PLAIN_NO})"
@@ -146,6 +147,7 @@ CHECKS = {code: label for code, (label, _) in _CHECKS.items()}
 
 def check_rewrite(question: str, answer: str, rewrite: str) -> list[Fault]:
     """Return at most one fault a check, in the order of CHECKS. Their number is the score."""
+    question, answer, rewrite = (_SPACES.sub(" ", text) for text in (question, answer, rewrite))
     wording = _NOT_WORDING.sub("…", rewrite)
     draft = _Draft(question, answer, rewrite, wording, missed_words(question, answer, rewrite))
     messages = ((code, check(draft)) for code, (_, check) in _CHECKS.items())

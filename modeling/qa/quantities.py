@@ -91,7 +91,7 @@ _NUMBER = re.compile(
 _AND_A_HALF = re.compile(r" and a half", re.IGNORECASE)
 # "in" is a unit in "5in" and "5 in wide", but not in "5 in a box".
 _UNIT = re.compile(
-    r"""''|’’|["”″'’′](?![a-wyz])| ?[%°]"""
+    r"""''|’’|["”″]| ["”″](?!\w)|['’′](?![a-wyz])| ?[%°]"""
     r"|in\b| in(?=[.,;)]|$| (?:x|by|long|wide|tall|high|deep)\b)"
     r"|(?: of)?(?: an?)?[ -]{0,2}(?!in\b)[a-z]+",
     re.IGNORECASE,

@@ -11,7 +11,7 @@ from modeling.qa.terms import terms, tokens
 
 # Nearly any question can hold these, so sharing one says little.
 COMMON_TERMS = terms("work fit compatible include need good buy purchase unit possible available")
-# A question about a measure is met by another word for it, or by a number in its units.
+# A question about one of these is met by another word for it, or by a number in its units.
 _MEASURE_WORDS = {
     "length": terms("long length tall high height wide width deep depth thick big size dimension"),
     "weight": terms("weigh weight heavy"),

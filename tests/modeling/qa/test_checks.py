@@ -46,6 +46,7 @@ def messages(pair, rewrite):
         (("Does it fit a No. 2 pencil?", "Yes"), "The sharpener fits No. 2 pencils."),
         (("Is there a keybaord?", "Yes"), "The set has a keyboard."),
         (("Any earbuds?", "Yes, a pair"), "Two ear buds come with the player."),
+        (("How tall is it?", '9 1/4"'), "The oven is 9  1/4\N{NO-BREAK SPACE}inches tall."),
         (("How heavy is it?", "2 lbs"), "The stand comes to two pounds."),
         (("Does it work on a Pixel?", "On any Android"), "The app works on every Android phone."),
         (("Работает ли это?", "Да, отлично"), "Устройство работает хорошо."),

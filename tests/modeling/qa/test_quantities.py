@@ -60,6 +60,8 @@ def test_a_fair_reading_of_the_source_is_supported(source, rewrite):
         ("100 feet", "101 feet", "101 feet", None),
         ("Windows 8.1", "Windows 8.2", "8.2", None),
         ('5" wide', "5 feet wide", "5 feet", '5"'),
+        ('17"Depth', "17 feet", "17 feet", '17"'),
+        ('2 " wide', "2 feet wide", "2 feet", '2 "'),
         ("8 GB", "8 MB", "8 MB", "8 GB"),
         ("10 watts", "10 volts", "10 volts", "10 watts"),
         ("a long cord", "a 1 meter cord", "1 meter", None),
