@@ -1,6 +1,7 @@
 from typing import Any
 
 from annotation.corpus import uploads
+from annotation.workflows import WORKFLOWS
 from jobs.registry import job
 from jobs.running import JobContext
 
@@ -8,5 +9,6 @@ from jobs.running import JobContext
 @job(uploads.JOB)
 def import_upload(context: JobContext, *, import_id: int) -> dict[str, Any]:
     record = uploads.run(import_id, context.progress)
-    context.log(f"Reviews added: {record.documents:,}. Rows skipped: {record.skipped:,}.")
+    noun = WORKFLOWS[record.project.workflow].words.document
+    context.log(f"New {noun}s: {record.documents:,}. Rows skipped: {record.skipped:,}.")
     return {"entities": record.entities, "documents": record.documents, "skipped": record.skipped}

@@ -1,8 +1,9 @@
 """What a corpus holds."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from django.db.models import Count, Q, QuerySet, TextField, Value
+from django.db.models import Count, Min, Q, QuerySet, TextField, Value
 from django.db.models.functions import Coalesce, Lower, NullIf
 
 from annotation.models import Document, Entity, Project
@@ -29,8 +30,21 @@ def entities(project: Project, search: str = "") -> QuerySet[Entity]:
     )
 
 
-def with_review_counts(page: Iterable[Entity]) -> list[tuple[Entity, int]]:
+def with_document_counts(page: Iterable[Entity]) -> list[tuple[Entity, int]]:
     shown = list(page)
     documents = Document.objects.filter(entity__in=shown)
     counts = dict(documents.values_list("entity").annotate(Count("pk")))
     return [(entity, counts.get(entity.pk, 0)) for entity in shown]
+
+
+def questions(product: Entity) -> QuerySet[Any]:
+    """Return a product's different questions, in the order of their first answers."""
+    asked = product.documents.values("question").annotate(first=Min("pk"))
+    return asked.order_by("first").values_list("question", flat=True)
+
+
+def with_answers(product: Entity, page: Iterable[Any]) -> list[tuple[str, list[Document]]]:
+    answers: dict[str, list[Document]] = {question: [] for question in page}
+    for document in product.documents.filter(question__in=list(answers)).order_by("pk"):
+        answers[document.question].append(document)
+    return list(answers.items())

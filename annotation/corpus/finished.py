@@ -94,7 +94,8 @@ class _Batch:
         if written != finished.example.references:
             raise self._clash(finished, "with other summaries")
         sides = [set(side.document_ids) for side in item.sides.all()]
-        if finished.has_text and sides != [set(ids) for ids in self._document_ids(finished)]:
+        is_exact = finished.has_text and not finished.is_joined
+        if is_exact and sides != [set(ids) for ids in self._document_ids(finished)]:
             document = self.words.document
             raise self._clash(finished, f"with other {document}s or {document} ids")
         if _rewrites(_extras(finished.example)) - _rewrites(item.extras):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from django.db import transaction
 
+from annotation.corpus import released
 from annotation.corpus.finished import store_finished
 from annotation.corpus.staging import Staged, stage
 from annotation.corpus.storing import store_documents
@@ -59,6 +60,10 @@ def store(record: Import, staged: Staged) -> None:
     store_documents(record, staged)
     store_finished(record, staged.finished, staged.words)
     record.notes, record.is_done = staged.notes, True
+    if staged.release.summaries:
+        products, notes = released.join(record.project, staged.release)
+        store_finished(record, products, staged.words)
+        record.notes = notes + staged.notes
     record.save()
 
 

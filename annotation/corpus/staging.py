@@ -15,7 +15,7 @@ from modeling.errors import InputError
 from modeling.examples import Example, Passage
 from modeling.formats import limits
 from modeling.formats.datasets import each_once
-from modeling.formats.records import Finished, Note, Record, Review, Skipped, Subject
+from modeling.formats.records import Finished, Note, Record, Release, Review, Skipped, Subject
 from modeling.progress import Progress
 from modeling.text import count_words, sentence_spans
 
@@ -77,6 +77,7 @@ class Staged:
         self.skipped = skipped  # (place, reason, review as JSON or None)
         self.subjects: dict[str, Subject] = {}
         self.finished: list[Finished] = []  # each passage's text is replaced by its digest
+        self.release = Release()
         self.notes: list[str] = []
         self._unlisted_notes = 0
         self._damaged = 0
@@ -92,6 +93,8 @@ class Staged:
             self.skipped.add(record.place, record.reason, review)
         elif isinstance(record, Note):
             self._add_note(record.text)
+        elif isinstance(record, Release):
+            self.release.add(record)
         elif record.has_text:
             self._add_sources(record.example)
             self.finished.append(with_digests(record))
@@ -143,7 +146,9 @@ class Staged:
                 f"its first. If they are different {entities}, import again with the {group} as "
                 "part of the entity."
             )
-        if not self.documents and not self.finished:
+        if (self.release.splits or self.release.pairs) and not self.release.summaries:
+            raise InputError("A part of CoQASum's release is missing. Add its prod_summary.json.")
+        if not self.documents and not self.finished and not self.release.summaries:
             raise InputError(f"There is nothing to import. {self._why_empty()}")
 
     def _why_empty(self) -> str:

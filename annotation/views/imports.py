@@ -7,23 +7,38 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from annotation.access import LEADS, project_page
 from annotation.corpus import browsing, removal, uploads
-from annotation.models import Import, Member
+from annotation.models import Import, Member, Project
+from annotation.workflows import WORKFLOWS
 from modeling.formats import preview
 from modeling.formats.corpus import Choices
+from modeling.formats.kinds import KINDS, QA_PAIRS, REVIEWS, Kind
 
 PAGE_SIZE = 50
 FIELD_LABELS = {
-    "text": ("Text", "The review. Several columns are joined."),
-    "entity": ("Entity", "Rows that agree in these columns are about one hotel or product."),
-    "name": ("Name", "What annotators see."),
-    "region": ("Region", "Pairs are proposed within a region."),
-    "id": ("Review id", "Kept in exports."),
+    REVIEWS: {
+        "text": ("Text", "The review. Several columns are joined."),
+        "entity": ("Entity", "Rows that agree in these columns are about one hotel or product."),
+        "name": ("Name", "What annotators see."),
+        "region": ("Region", "Pairs are proposed within a region."),
+        "id": ("Review id", "Kept in exports."),
+    },
+    QA_PAIRS: {
+        "question": ("Question", "Repeated in the row of each of its answers."),
+        "answer": ("Answer", "One answer to it."),
+        "entity": ("Product", "Rows that agree in these columns are about one product."),
+        "name": ("Name", "What annotators see."),
+        "category": ("Category", "Statistics are given for each."),
+        "question_type": ("Question type", "Such as yes/no or open-ended."),
+        "question_id": ("Question id", "Made from the question if there is none."),
+        "id": ("Pair id", "Tells identical answers apart."),
+    },
 }
-JOINABLE = ("text", "entity")
+JOINABLE = ("text", "entity", "question")
 
 
 @project_page(LEADS)
@@ -39,10 +54,11 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "imports": history.order_by("-pk"),
         "totals": browsing.totals(project),
-        "has_pairs": project.items.exists(),
+        "has_items": project.items.exists(),
+        "is_qa": KINDS[project.workflow] is QA_PAIRS,
         "search": search,
         "page": page,
-        "entities": browsing.with_review_counts(page),
+        "entities": browsing.with_document_counts(page),
     }
     return render(request, "imports/overview.html", context)
 
@@ -57,10 +73,10 @@ def one_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return redirect(record)
     if record.is_done:
         return render(request, "imports/result.html", _result(request, record))
-    layouts = uploads.layouts(record)
+    kind = KINDS[member.project.workflow]
     context = {
         "record": record,
-        "layouts": [(layout, _column_fields(layout)) for layout in layouts],
+        "layouts": [(layout, _column_fields(layout, kind)) for layout in uploads.layouts(record)],
     }
     return render(request, "imports/preview.html", context)
 
@@ -81,10 +97,10 @@ def _posted_choices(posted: QueryDict, record: Import) -> Choices:
     return choices
 
 
-def _column_fields(layout: preview.Layout) -> list[dict[str, Any]]:
+def _column_fields(layout: preview.Layout, kind: Kind) -> list[dict[str, Any]]:
     """Return a list box for each chosen column, and an empty one wherever another can be added."""
     fields = []
-    for field, (label, hint) in FIELD_LABELS.items():
+    for field, (label, hint) in FIELD_LABELS[kind].items():
         chosen = layout.mapping[field]
         boxes = [*chosen, None] if field in JOINABLE or not chosen else chosen
         fields.append(
@@ -107,8 +123,8 @@ def _result(request: HttpRequest, record: Import) -> dict[str, Any]:
 @project_page(LEADS)
 def delete_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     record = get_object_or_404(member.project.imports, pk=pk)
-    if "reviews" in request.POST and record.is_done:
-        messages.success(request, f"Reviews deleted: {removal.undo(record):,}.")
+    if "documents" in request.POST and record.is_done:
+        _report_deleted(request, member.project, removal.undo(record))
     else:
         uploads.discard(record)
     return redirect("imports", member.project.slug)
@@ -117,15 +133,25 @@ def delete_import(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 @require_POST
 @project_page(LEADS)
 def clear_corpus(request: HttpRequest, member: Member) -> HttpResponse:
-    messages.success(request, f"Reviews deleted: {removal.clear(member.project):,}.")
+    _report_deleted(request, member.project, removal.clear(member.project))
     return redirect("imports", member.project.slug)
+
+
+def _report_deleted(request: HttpRequest, project: Project, count: int) -> None:
+    noun = capfirst(WORKFLOWS[project.workflow].words.document)
+    messages.success(request, f"{noun}s deleted: {count:,}.")
 
 
 @project_page(LEADS)
 def entity(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     found = get_object_or_404(member.project.entities, pk=pk)
-    page = Paginator(found.documents.order_by("pk"), 20).get_page(request.GET.get("page"))
-    return render(request, "imports/entity.html", {"entity": found, "page": page})
+    is_qa = KINDS[member.project.workflow] is QA_PAIRS
+    listed = browsing.questions(found) if is_qa else found.documents.order_by("pk")
+    page = Paginator(listed, 20).get_page(request.GET.get("page"))
+    context = {"entity": found, "page": page, "documents": found.documents.count()}
+    if is_qa:
+        context["questions"] = browsing.with_answers(found, page)
+    return render(request, "imports/entity.html", context)
 
 
 urlpatterns = [

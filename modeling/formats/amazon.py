@@ -14,6 +14,7 @@ from modeling.formats.records import Note, Question, Review, Skipped, Subject
 from modeling.formats.reviews import NO_ANSWER, label, review_or_skip
 
 KIND = QA_PAIRS
+SCRAPED_TWICE = "It repeats the same person's answer to the same question"
 NO_QUESTIONS = "The product has no questions"
 
 _PAIR_KEYS = {"asin", "question", "answer"}
@@ -35,6 +36,18 @@ def read(objects: Objects) -> Iterator[Review | Skipped | Note]:
             f"The products of {objects.file.name} have no category. It comes from a file name "
             "such as QA_Video_Games.json.gz."
         )
+    unfolded = 0
+    for record in _records(objects, category):
+        unfolded += isinstance(record, Review) and record.text.endswith("Show Less")
+        yield record
+    if unfolded:
+        yield Note(
+            f"Long answers that {objects.file.name} spells out more than once, around “Read More”: "
+            f"{unfolded:,}. They are kept as published."
+        )
+
+
+def _records(objects: Objects, category: str) -> Iterator[Review | Skipped]:
     for place, line in objects.all:
         asin, name, own = (
             label(fields.label(place, line, k)) for k in ("asin", "name", "category")
@@ -56,7 +69,7 @@ def _product(place: str, product: Subject, line: dict[str, Any]) -> Iterator[Rev
     questions = _listed(place, line, "questions", "question")
     if not questions:
         yield Skipped(place, NO_QUESTIONS)
-    answerers: dict[tuple[str, str], dict[str, int]] = {}
+    answerers: dict[tuple[str, str], set[str]] = {}
     for asked_at, asked in questions:
         question = _question(asked_at, asked, "questionText")
         answers = _listed(asked_at, asked, "answers", "answer")
@@ -64,10 +77,14 @@ def _product(place: str, product: Subject, line: dict[str, Any]) -> Iterator[Rev
             yield Skipped(asked_at, NO_ANSWER)
         for at, answer in answers:
             text = _text(at, answer, "answerText")
-            # Two people's "Yes" are two pairs. One person's, scraped twice, has one id.
-            people = answerers.setdefault((question.text, text), {})
-            turn = people.setdefault(_text(at, answer, "answererID"), len(people) + 1)
-            own_id = f"{pair_id(question.text, text)}-{turn}" if turn > 1 else ""
+            person = _text(at, answer, "answererID")
+            people = answerers.setdefault((question.text, text), set())
+            if person and person in people:
+                yield Skipped(at, SCRAPED_TWICE)
+                continue
+            people.add(person or at)
+            # Two people's "Yes" are two pairs, and need two ids that name neither.
+            own_id = f"{pair_id(question.text, text)}-{len(people)}" if len(people) > 1 else ""
             yield review_or_skip(at, product, own_id, text, question)
 
 

@@ -92,7 +92,7 @@ class _Guesser:
         question = self.pick("question", *_QUESTIONS)
         return self._identity(_PAIR_IDS, [], question) | {
             "question": question,
-            "answer": self.pick("answer", *_ANSWERS),
+            "answer": self.pick("answer", *_ANSWERS, *(["text", "body"] if question else [])),
             "category": self.pick("category", *_CATEGORIES),
             "question_id": self.pick("question_id", *_QUESTION_IDS),
             "question_type": self.pick("question_type", "question type"),

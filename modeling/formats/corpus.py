@@ -11,6 +11,7 @@ from modeling.formats import (
     cocotrip,
     columns,
     coqasum,
+    release,
     reviews,
     tables,
     tripadvisor,
@@ -43,6 +44,7 @@ FORMS: dict[str, Form] = {
     "CoCoTrip pairs": cocotrip,
     "Amazon QA": amazon,
     "CoQASum products": coqasum,
+    "CoQASum's release": release,
 }
 # Files that lie beside a dataset, known by their keys.
 _COMPANIONS = {

@@ -1,23 +1,25 @@
 """Finished datasets, read with no project."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from modeling.errors import InputError
 from modeling.examples import Example, Passage, Source
+from modeling.formats import release
 from modeling.formats.corpus import contents
 from modeling.formats.files import open_paths
 from modeling.formats.grids import Table
 from modeling.formats.names import listed
-from modeling.formats.records import Finished, Note, Record, Review, Skipped
+from modeling.formats.records import Finished, Note, Record, Release, Review, Skipped, Subject
 
 
 def read_examples(paths: Sequence[Path]) -> list[Example]:
     """Return the examples in these files, folders or archives, in their order and each once."""
     found: list[Finished] = []
     reviews: dict[tuple[str, str], Review] = {}
+    released = Release()
     tables = []
     for content in contents(open_paths(paths)):
         if isinstance(content, Table):
@@ -26,14 +28,34 @@ def read_examples(paths: Sequence[Path]) -> list[Example]:
             for record in content[1]:
                 if isinstance(record, Finished):
                     found.append(record)
+                elif isinstance(record, Release):
+                    released.add(record)
                 elif review := _review_in(record):
-                    reviews.setdefault((review.subject.id, review.id), review)
+                    reviews.setdefault((review.subject.id, review.as_passage().id), review)
+    if released.summaries:
+        found += _released_products(released, reviews.values(), found)
     if not found:
         raise InputError(
             f"{listed([str(path) for path in paths])}: there is no finished dataset here, "
             f"such as CoCoTrip's or CoQASum's files or an export.{''.join(tables[:1])}"
         )
     return _joined(each_once(found), reviews)
+
+
+def _released_products(
+    released: Release, pairs: Iterable[Review], found: Sequence[Finished]
+) -> list[Finished]:
+    """Join the release to the pairs. A product that is also there finished is left as it is."""
+    subjects: dict[str, Subject] = {}
+    passages = defaultdict(list)
+    for pair in pairs:
+        product = subjects.setdefault(pair.subject.id, pair.subject)
+        passages[product].append(pair.as_passage())
+    products = [Source(p.id, p.name, p.region, tuple(own)) for p, own in passages.items()]
+    products += [finished.example.sources[0] for finished in found]
+    known = {finished.example.id for finished in found}
+    joined, _ = release.join(released, products)
+    return [finished for finished in joined if finished.example.id not in known]
 
 
 def _review_in(record: Record) -> Review | None:

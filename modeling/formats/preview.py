@@ -14,10 +14,11 @@ from modeling.formats.files import File
 from modeling.formats.grids import Row, Table
 from modeling.formats.kinds import Kind
 from modeling.formats.names import storable
-from modeling.formats.records import Finished, Note, Record, Review, Skipped
+from modeling.formats.records import Finished, Note, Record, Release, Review, Skipped
 
 MAX_FILES = 200
 MAX_RECORDS = 20_000
+RECORDS_A_FILE = 5_000  # so that one big file does not hide those after it
 MAX_LAYOUTS = 20
 KEPT_CELLS = 4_000
 KEPT_CHARACTERS = 600
@@ -62,7 +63,9 @@ def look(files: Iterable[File], kind: Kind) -> Json:
             _look_at_table(seen["tables"], found, kind)
         else:
             name, rest = found
-            records += _look_at_form(seen["forms"], name, islice(rest, MAX_RECORDS - records))
+            count = _look_at_form(seen["forms"], name, islice(rest, RECORDS_A_FILE))
+            seen["is_partial"] |= count == RECORDS_A_FILE
+            records += count
         has_enough = number >= MAX_FILES and (seen["tables"] or seen["forms"])
         if has_enough or records >= MAX_RECORDS or len(seen["tables"]) >= MAX_LAYOUTS:
             seen["is_partial"] = True
@@ -91,16 +94,27 @@ def _look_at_table(tables: list[Json], table: Table, kind: Kind) -> None:
 def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> int:
     form = next((form for form in forms if form["name"] == name), None)
     if form is None:
-        form = {"name": name, "files": 0, "documents": 0, "items": 0, "skipped": 0, "shown": []}
+        form = {
+            "name": name,
+            "files": 0,
+            "documents": 0,
+            "items": 0,
+            "released": 0,
+            "skipped": 0,
+            "shown": [],
+        }
         forms.append(form)
     found = list(records)
     form["files"] += 1
     for kind, key in [(Review, "documents"), (Finished, "items"), (Skipped, "skipped")]:
         form[key] += sum(isinstance(record, kind) for record in found)
-    # One record from each file shows more than several from the first.
-    shown = next(filter(None, map(_shown, found)), None)
-    if shown and len(form["shown"]) < SHOWN:
-        form["shown"].append(shown)
+    form["released"] += sum(len(r.summaries) for r in found if isinstance(r, Release))
+    # Records of different entities show more than several of the first.
+    for shown in filter(None, map(_shown, found)):
+        if len(form["shown"]) == SHOWN:
+            break
+        if all(shown["name"] != other["name"] for other in form["shown"]):
+            form["shown"].append(shown)
     return len(found)
 
 

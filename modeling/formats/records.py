@@ -1,9 +1,9 @@
 """What readers find in files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from modeling.examples import Example, Passage
+from modeling.examples import Example, Passage, Rewrite
 from modeling.formats.names import id_from_text, pair_id
 
 
@@ -62,6 +62,23 @@ class Finished:
     place: str
     example: Example
     has_text: bool = True  # if not, its passages are ids of reviews that are kept elsewhere
+    is_joined: bool = False  # its passages are whichever of the entity's were at hand
 
 
-Record = Review | Skipped | Note | Finished
+@dataclass
+class Release:
+    """What the files of CoQASum's release say, by the hash of a product or of a QA pair."""
+
+    place: str = ""
+    summaries: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    splits: dict[str, str] = field(default_factory=dict)
+    pairs: dict[str, tuple[Rewrite, ...] | None] = field(default_factory=dict)  # None: no seed
+
+    def add(self, other: "Release") -> None:
+        self.place = self.place or other.place
+        self.summaries |= other.summaries
+        self.splits |= other.splits
+        self.pairs |= other.pairs
+
+
+Record = Review | Skipped | Note | Finished | Release

@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from annotation.models import Document, Project
-from benchmark import versions
-from tests.modeling.formats.samples import as_json, pair, without
+from benchmark import snapshots, versions
+from tests.modeling.formats.samples import as_json, pair, product, without
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -59,3 +59,26 @@ def test_an_export_imports_back_equal(tmp_path, format, out):
     first, second = (versions.find(project, None) for project in Project.objects.all())
     assert first.digest == second.digest
     assert bring(tmp_path / out, project="first")["documents"] == 0
+
+
+@pytest.mark.parametrize("layout", ["coqasum", "huggingface"])
+@pytest.mark.parametrize("out", ["out", "out.zip"])
+def test_a_qa_export_imports_back_equal(tmp_path, layout, out):
+    def bring_qa(project, *paths):
+        report = sumbench("import", *paths, "--project", project, "--workflow", "qa")
+        return report["finished"], Project.objects.get(slug=project).versions.get()
+
+    (tmp_path / "val.json").write_bytes(as_json([product("K1", name="Kettle"), product("K2")]))
+    (tmp_path / "train.json").write_bytes(as_json([product("K3", raw_summary="")]))
+    _, first = bring_qa("first", tmp_path / "val.json", tmp_path / "train.json")
+    sumbench("export", "first", f"--format={layout}", "--out", tmp_path / out, "--keep-order")
+    count, second = bring_qa("second", tmp_path / out)
+    assert count == 3
+    assert list(snapshots.examples(second)) == list(snapshots.examples(first))
+
+
+def test_reviews_make_no_qa_project(tmp_path):
+    (tmp_path / "a.csv").write_text("entity,text\nInn,Quiet.\n")
+    with pytest.raises(CommandError, match="workflow comparative"):
+        sumbench("import", tmp_path / "a.csv", "--project", "new", "--workflow", "qa")
+    assert not Project.objects.exists()

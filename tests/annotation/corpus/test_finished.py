@@ -58,7 +58,7 @@ def test_reviews_without_ids_keep_their_order_and_their_repeats(bring):
         (pair(common_summary=["Other."]), "A.B is already in this project, with other summaries"),
         (pair(entity_a_reviews=["New.", "Newer."]), "with other reviews"),
         (pair("B", "A"), "the other way round"),
-        (pair("C", "A", split="test"), "in test, but its entity A is already in dev"),
+        (pair("C", "A", split="test"), "in test, but the entity A is already in dev"),
     ],
 )
 def test_a_clash_is_named_and_changes_nothing(bring, record, message):

@@ -36,7 +36,7 @@ def test_importing_twice_adds_nothing(bring):
 def test_the_copy_of_a_row_is_the_one_skipped(bring):
     record = bring({"a.csv": b"entity,text\na,Fine.\nb,Fine.\na,Fine.\n"})
     assert list(record.skipped_rows.values_list("place", "reason")) == [
-        ("a.csv, line 4", storing.DUPLICATE)
+        ("a.csv, line 4", storing.DUPLICATE.format("review"))
     ]
 
 

@@ -12,6 +12,7 @@ from tests.modeling.formats.samples import ROWS, as_json, delimited, hotel, pair
 from tests.modeling.formats.test_tables import SAME_TABLE
 
 HOME = "/projects/hotels/import/"
+SHOP = "/projects/shop/import/"
 
 
 @pytest.fixture
@@ -21,9 +22,9 @@ def lead_client(client_for, lead):
 
 @pytest.fixture
 def upload(lead_client):
-    def send(files):
+    def send(files, home=HOME):
         sent = [SimpleUploadedFile(name, data) for name, data in files.items()]
-        return lead_client.post(HOME, {"files": sent}, headers={"Referer": HOME}, follow=True)
+        return lead_client.post(home, {"files": sent}, headers={"Referer": home}, follow=True)
 
     return send
 
@@ -138,7 +139,7 @@ def test_a_stale_discard_button_deletes_no_reviews(bring, lead_client):
     url = reverse("import_delete", args=["hotels", Import.objects.get().pk])
     lead_client.post(url)
     assert Document.objects.count() == 3
-    lead_client.post(url, {"reviews": ""})
+    lead_client.post(url, {"documents": ""})
     assert Document.objects.count() == 0
 
 
@@ -167,3 +168,26 @@ def test_only_this_project_s_leads_get_in(bring, client_for, join, outsider):
     for path in own:
         assert stranger.post(f"/projects/other/import/{path}").status_code == 404
     assert Document.objects.count() == 3
+
+
+def test_a_qa_project_offers_its_own_fields_and_words(shop, upload, submit, run_jobs, lead_client):
+    page = upload(
+        {"a.csv": b"ware,question,antwort\nFan,<b>Rot?,Ja\nFan,Leise?,Ja\nFan,<b>Rot?,Nein"}, SHOP
+    )
+    assert "Question type" in page.text
+    assert "Region" not in page.text
+    assert "3 QA pairs of 1 product" in submit(entity="0", answer="2").text
+    submit(start=True, entity="0", answer="2")
+    run_jobs()
+    result = lead_client.get(Import.objects.get().get_absolute_url())
+    assert f'href="{reverse("seeds", args=["shop"])}">Next: choose products' in result.text
+    assert "Categories" in lead_client.get(SHOP).text
+    page = lead_client.get(reverse("entity", args=["shop", Entity.objects.get().pk]))
+    shown = [(asked, [a.text for a in answers]) for asked, answers in page.context["questions"]]
+    assert shown == [("<b>Rot?", ["Ja", "Nein"]), ("Leise?", ["Ja"])]
+    assert "&lt;b&gt;Rot?" in page.text
+
+
+def test_reviews_in_a_qa_project_are_told_where_they_belong(shop, upload):
+    for files in ({"a.csv": delimited(ROWS)}, {"dev.json": as_json([pair()])}):
+        assert "belong in a project with the workflow comparative" in upload(files, SHOP).text

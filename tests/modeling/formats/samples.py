@@ -1,7 +1,9 @@
 """Small files, made in memory. All text here is model-written."""
 
 import csv
+import hashlib
 import io
+import itertools
 import json
 import tarfile
 import zipfile
@@ -12,6 +14,7 @@ import pyarrow.parquet as pq
 
 from modeling.formats.corpus import EVERY_TABLE, read_corpus
 from modeling.formats.files import File
+from modeling.formats.kinds import QA_PAIRS
 from modeling.formats.records import Review
 
 ROWS = [
@@ -97,12 +100,72 @@ def pair(a="A", b="B", **changes):
     return record | changes
 
 
+QA_ROWS = [
+    ["product_id", "product_name", "category", "question", "answer"],
+    ["007", "Café Kettle", "Kitchen", "Is it loud?", "Yes"],
+    ["007", "Café Kettle", "Kitchen", 'Is the 2" lid red?', "Yes"],
+    ["7", "Lamp", "Home", "Which batteries, if any?", "None"],
+    ["007", "Café Kettle", "Kitchen", "Is it loud?", "It’s très quiet;\nwe like it."],
+]
+
+
+def amazon_product(asin, questions):
+    """`questions` gives each question's answers, as texts or as (text, answerer)."""
+    people = (f"PERSON{number}" for number in itertools.count())
+
+    def answer(given):
+        text, person = given if isinstance(given, tuple) else (given, next(people))
+        return {"answerText": text, "answererID": person, "helpful": [0, 1]}
+
+    asked = [
+        {"questionType": "yes/no", "askerID": next(people), "questionText": question}
+        | {"answers": list(map(answer, answers))}
+        for question, answers in questions.items()
+    ]
+    return {"asin": asin, "questions": asked}
+
+
+def literals(objects):
+    return "".join(f"{found!r}\n" for found in objects).encode()
+
+
+ANNOTATION = [
+    {"edit": "It is loud.", "is_selected": False, "error_score": 1.5, "wid": "w1"},
+    {"edit": "The kettle is loud.", "is_selected": True, "error_score": 0, "wid": "w2"},
+]
+
+
+def product(asin="K1", annotation=ANNOTATION, **changes):
+    """A finished product. Its ids are not unique, and one pair stands twice."""
+    asked = {"qid": "u1", "qaid": "u1_u2", "questionType": "yes/no", "question": "Is it loud? "}
+    pairs = [
+        asked | {"answer": " Very.\r\n"},
+        asked | {"answer": "Yes", "annotation": annotation},
+        asked | {"question": "Is it red?", "answer": "Yes"},
+        asked | {"answer": " Very.\r\n"},
+    ]
+    return {"asin": asin, "category": "Baby", "qa_pair": pairs, "summary": ["Loud. "]} | changes
+
+
+def md5(*parts):
+    return hashlib.md5("".join(parts).encode()).hexdigest()
+
+
 def without(record, ending):
     return {key: value for key, value in record.items() if not key.endswith(ending)}
 
 
 def records(name, data, **chosen):
     return list(read_corpus([File(name, io.BytesIO(data))], {EVERY_TABLE: chosen}))
+
+
+def qa_records(name, data, **chosen):
+    return list(read_corpus([File(name, io.BytesIO(data))], {EVERY_TABLE: chosen}, QA_PAIRS))
+
+
+def qa_rows(name, data, **chosen):
+    found = qa_records(name, data, **chosen)
+    return [[*r.subject[:3], r.question.text, r.text] for r in found if isinstance(r, Review)]
 
 
 def review_rows(name, data, **chosen):
