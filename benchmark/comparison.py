@@ -12,7 +12,7 @@ from modeling.text import count_words
 
 _ORIGINS = {
     Origin.SEED: "Seed",
-    Origin.SAME_QUESTION: "Same question as a seed",
+    Origin.SAME_QUESTION: "Same question",
     Origin.SIMILAR_QUESTION: "Similar question",
     Origin.STAND_IN: "Stand-in seed",
 }

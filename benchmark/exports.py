@@ -29,7 +29,7 @@ class Format:
     title: str
     description: str
     layout: Callable[[Release], Iterator[File]] | None  # None for raw labels
-    needs_rewrites: bool = False
+    lack: Callable[[Version], str] = lambda version: ""  # says why there is nothing to write
 
     @property
     def holds_examples(self) -> bool:
@@ -87,10 +87,13 @@ FORMATS = {
         "Rewriting pairs",
         "Each seed with its rewrites, as a Hugging Face dataset of its own in the same splits.",
         rewrites.files,
-        needs_rewrites=True,
+        lambda version: "" if any(version.rewritten.values()) else "has no rewrites",
     ),
     "labels": Format(
-        "Raw labels", "The tasks behind this version and their responses, under pseudonyms.", None
+        "Raw labels",
+        "The tasks behind this version and their responses, under pseudonyms.",
+        None,
+        lambda version: "" if version.imported < version.size else "was imported with no tasks",
     ),
 }
 
@@ -100,19 +103,16 @@ def offered(version: Version) -> dict[str, Format]:
     return {
         key: FORMATS[key]
         for key in convention_of(version.project).formats
-        if any(version.rewritten.values()) or not FORMATS[key].needs_rewrites
+        if not FORMATS[key].lack(version)
     }
 
 
 def files(version: Version, format: str, *, keep_order: bool = False) -> Iterator[File]:
     """Check the format at once, and return the files to be read later."""
     if format not in (choices := offered(version)):
-        is_workflows = format in convention_of(version.project).formats
-        why = (
-            "has no rewrites"
-            if is_workflows
-            else f"belongs to a {version.project.workflow} project"
-        )
+        why = f"belongs to a {version.project.workflow} project"
+        if format in convention_of(version.project).formats:
+            why = FORMATS[format].lack(version)
         raise InputError(
             f"{version} {why}, so it has no {format} export. Choose from: {', '.join(choices)}."
         )

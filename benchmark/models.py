@@ -108,7 +108,8 @@ class Terms(models.Model):
 class Run(models.Model):
     """One system, with its settings, on one version."""
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="runs")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="runs", db_index=False)
+    number = models.PositiveIntegerField()  # within its version
     author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     system = models.CharField(max_length=100)
     split = models.CharField(max_length=10, blank=True)  # empty for all of them
@@ -119,10 +120,11 @@ class Run(models.Model):
     finished_at = models.DateTimeField(null=True)  # set together with all of its outputs
 
     class Meta:
-        ordering = ["pk"]
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["version", "number"], name="one_run")]
 
     def __str__(self) -> str:
-        return f"{self.title}, run {self.pk}"
+        return f"{self.title}, run {self.number}"
 
     @property
     def summarizer(self) -> "type[Summarizer] | None":

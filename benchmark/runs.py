@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import Member
@@ -34,8 +35,12 @@ def create(
         raise InputError(f"{version} has nothing in the split {split!r}.")
     version.project.lock()
     alike = version.runs.filter(system=system, split=split)
-    same = next((run for run in alike if run.settings == checked), None)
-    return same or version.runs.create(system=system, split=split, settings=checked, author=author)
+    if same := next((run for run in alike if run.settings == checked), None):
+        return same
+    number = version.runs.aggregate(last=Max("number", default=0))["last"] + 1
+    return version.runs.create(
+        number=number, system=system, split=split, settings=checked, author=author
+    )
 
 
 @transaction.atomic

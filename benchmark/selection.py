@@ -29,7 +29,7 @@ class Selection:
 
 
 def select(project: Project, *, shares: Mapping[str, int], seed: int) -> Selection:
-    left_out = dict(unfinished(project))
+    left_out = _wordless(project) | unfinished(project)
     done = Side.objects.filter(item__project=project, item__state=Item.State.DONE)
     keys: dict[int, tuple[str, ...]] = defaultdict(tuple)
     settled, unsettled = {}, {}
@@ -53,6 +53,16 @@ def select(project: Project, *, shares: Mapping[str, int], seed: int) -> Selecti
         left_out=left_out,
         new_splits={unsettled[k]: split for ks, split in ordered for k in ks if k in unsettled},
     )
+
+
+def _wordless(project: Project) -> dict[int, str]:
+    """Find items with no reference at all, which would take a split for good and score nothing."""
+    written = project.items.filter(state=Item.State.DONE, is_imported=False)
+    return {
+        pk: "All of its references are empty"
+        for pk, references in written.values_list("pk", "references").iterator()
+        if not any(text.strip() for texts in (references or {}).values() for text in texts)
+    }
 
 
 def load(chosen: list[Chosen]) -> Iterator[tuple[Item, Example]]:

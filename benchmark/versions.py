@@ -30,6 +30,7 @@ _ROWS_A_WRITE = 900
 class Frozen(NamedTuple):
     version: Version
     is_new: bool
+    placed: int = 0  # entities that the shares and the seed gave a split
 
     def __str__(self) -> str:
         version = self.version
@@ -110,7 +111,7 @@ def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Pr
         version.statistics = describe(_counted(_reread(examples), version.size, progress))
         version.audit = audits.compute(partial(_reread, examples), progress)
         _publish(draft, examples, labels)
-    return Frozen(version, is_new=True)
+    return Frozen(version, is_new=True, placed=len(picked.new_splits))
 
 
 def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes]) -> None:

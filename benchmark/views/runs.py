@@ -23,7 +23,7 @@ def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         version, system=system.name, settings=form.settings, split=split, author=member
     )
     if not runs.start(run):
-        messages.info(request, f"Run {run.pk} has the same system, settings and split already.")
+        messages.info(request, f"Run {run.number} has the same system, settings and split already.")
         return redirect(version)
     return redirect(f"{version.get_absolute_url()}#runs")
 

@@ -13,6 +13,9 @@ from modeling.errors import InputError
 from modeling.exports.release import File
 
 _BLOCK = 1 << 18
+# A file that only one layout writes, and so tells whose folder it is in.
+_MARKS = {"anno.json", "qa_summary_filtered_train.json", "croissant.json"}
+_UNWRITTEN_TYPES = ".7z .bz2 .csv .gz .json .parquet .rar .tar .tgz .tsv .txt .xlsx .xz .zst"
 
 
 class _Pipe(io.RawIOBase):
@@ -47,9 +50,14 @@ def zipped(files: Iterable[File]) -> Iterator[bytes]:
 
 def save(files: Iterable[File], out: Path, *, overwrite: bool = False) -> list[Path]:
     """Write a folder, a zip or a lone JSON Lines file, as the name says. Return the paths."""
+    if not out.is_dir() and (str(out) == "-" or out.suffix.lower() in _UNWRITTEN_TYPES.split()):
+        raise InputError(
+            f"An export cannot be written as {out}. "
+            "Give a folder, a .zip or, for raw labels, a .jsonl file."
+        )
     if out.suffix.lower() == ".zip":
         return _place([File(out.name, zipped(files))], out.parent, overwrite)
-    if out.suffix.lower() in (".json", ".jsonl") and not out.is_dir():
+    if out.suffix.lower() == ".jsonl" and not out.is_dir():
         first, *others = islice(files, 2)
         if others:
             raise InputError(f"This format is several files. Give a folder or a .zip, not {out}.")
@@ -63,6 +71,7 @@ def _place(files: Iterable[File], folder: Path, overwrite: bool) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".export-") as aside:
         moves = {folder / name: _write(Path(aside, name), chunks) for name, chunks in files}
+        _check_unmixed(folder, {target.name for target in moves})
         for target, written in moves.items():
             _check_target(target, written, overwrite)
         for target, written in moves.items():
@@ -81,6 +90,15 @@ def _write(path: Path, chunks: Iterable[bytes]) -> Path:
 def _check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file, where a folder is needed.")
+
+
+def _check_unmixed(folder: Path, names: set[str]) -> None:
+    others = [mark for mark in sorted(_MARKS - names) if (folder / mark).exists()]
+    if others and names & _MARKS:
+        raise InputError(
+            f"{folder} holds a dataset in another format ({others[0]}), so nothing was written. "
+            "Choose another folder."
+        )
 
 
 def _check_target(target: Path, written: Path, overwrite: bool) -> None:

@@ -8,6 +8,7 @@ import orjson
 from modeling.errors import InputError
 from modeling.examples import Example
 from modeling.formats.datasets import read_examples
+from modeling.formats.fields import SPLIT_NAMES
 from modeling.parts import parts_of
 from modeling.progress import Progress, silent
 from modeling.summarizers import running
@@ -18,6 +19,7 @@ def summarize_dataset(
     summarizer: Summarizer, dataset: Path, *, split: str, out: Path, progress: Progress = silent
 ) -> tuple[int, dict[str, Any]]:
     """Fit on any train split. Return how many summaries were written, and the settings used."""
+    split = SPLIT_NAMES.get(split.lower(), split)
     examples = list(read_examples([dataset]))
     _check_out(out)
     chosen = [example for example in examples if split in ("", example.split)]
@@ -44,8 +46,20 @@ def _row(example: Example, part: str, text: str) -> dict[str, Any]:
 
 def _check_out(out: Path) -> None:
     """Fail before the slow part, and never write over anything but earlier outputs."""
+    if out.is_dir() or str(out) == "-":
+        raise InputError(f"{out} is not a file's name. Give a file to write.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    if out.is_dir():
-        raise InputError(f"{out} is a folder. Give a file to write.")
-    if out.is_file() and (held := out.read_bytes()) and b'"pred":' not in held:
+    if out.is_file() and (held := out.read_bytes()) and not _is_outputs(held):
         raise InputError(f"{out} holds something other than outputs. Give another file.")
+
+
+def _is_outputs(content: bytes) -> bool:
+    try:
+        rows = orjson.loads(content)
+    except orjson.JSONDecodeError:
+        return False
+    if not rows or not isinstance(rows, list):
+        return False
+    return all(
+        isinstance(row, dict) and set(row) - {"part"} == {"id", "pred", "ref"} for row in rows
+    )

@@ -32,7 +32,7 @@ def imported_back(project, lead, tmp_path):
 def test_an_export_imports_back_to_the_same_hash(project, add_pair, imported_back, format, name):
     awkward = ' "Café" 🙂\u2028\r\n\t<b>N/A</b> '
     add_pair("007", "1e3", references={"a": [awkward, "same", "same"], "b": [""], "common": ["1"]})
-    add_pair("x|y", "007", references={"a": [""], "b": [""], "common": [""]})
+    add_pair("x|y", "007", references={"a": [""], "b": ["B."], "common": [""]})
     add_pair("é", "Z")
     Document.objects.filter(key="007-0").update(text=awkward)
     project.entities.filter(key="Z").update(name="", region="")

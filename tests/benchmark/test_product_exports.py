@@ -64,7 +64,8 @@ def test_a_format_that_cannot_be_made_says_why(version, shop, add_finished_produ
     add_finished_product("B1", unlabelled(("Red?", "Yes.")), is_imported=True)
     versions.freeze(shop)
     for project, format, message in [
-        (shop, "cocotrip", "qa project.*Choose from: coqasum, huggingface, labels"),
+        (shop, "cocotrip", "qa project.*Choose from: coqasum, huggingface\\."),
+        (shop, "labels", "imported with no tasks"),
         (shop, "rewrites", "has no rewrites"),
         (version.project, "coqasum", "comparative project.*Choose from: cocotrip"),
     ]:

@@ -56,3 +56,9 @@ def test_an_interrupted_run_stores_nothing(version):
 def test_refusals(version, given):
     with pytest.raises(InputError):
         runs.create(version, system="lexrank-bert", **given)
+
+
+def test_each_version_numbers_its_own_runs(version, shop_version):
+    asked = [(version, ""), (shop_version, ""), (version, "test"), (version, "")]
+    made = [runs.create(on, system="lexrank-tfidf", split=split) for on, split in asked]
+    assert [run.number for run in made] == [1, 1, 2, 1]

@@ -45,7 +45,7 @@ def test_empty_references_are_counted_and_left_out(version):
 
 def test_unchanged_content_makes_no_version(project, version, add_pair):
     add_pair("x", "y", state=Item.State.DRAFT)
-    assert versions.freeze(project, seed=5) == (version, False)
+    assert versions.freeze(project, seed=5) == (version, False, 0)
 
 
 def test_later_edits_make_a_new_version_and_leave_the_old(project, version):
@@ -139,6 +139,14 @@ def test_two_freezes_at_once_make_one_version(project, add_pair):
         if total and not rivals:
             rivals.append(elsewhere(lambda: versions.freeze(project, seed=1).version))
 
-    assert versions.freeze(project, seed=2, progress=overtake) == (rivals[0], False)
+    assert versions.freeze(project, seed=2, progress=overtake) == (rivals[0], False, 0)
     kept = splits(project)
     assert all(kept[e.sources[0].id] == e.split for e in snapshots.examples(rivals[0]))
+
+
+def test_an_item_with_only_empty_references_is_left_out_and_takes_no_split(project, add_pair):
+    add_pair("a", "b")
+    add_pair("x", "y", references={"a": [""], "b": [" "], "common": []})
+    version = versions.freeze(project).version
+    assert (version.size, version.omissions.get().reason) == (1, "All of its references are empty")
+    assert project.entities.get(key="x").split == ""

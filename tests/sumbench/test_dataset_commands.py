@@ -28,7 +28,7 @@ def test_freeze(add_pair, sumbench):
         add_pair(f"a{number}", f"b{number}")
     first = sumbench("freeze", "hotels", "--shares", 3, 0, 1, "--seed", 2)
     assert first["splits"] == {"train": 3, "dev": 0, "test": 1}
-    assert sumbench("freeze", "hotels") == first | {"is_new": False}
+    assert sumbench("freeze", "hotels") == first | {"is_new": False, "newly_placed": 0}
 
 
 def test_export_takes_the_newest_version_unless_told(version, add_pair, sumbench, tmp_path):
@@ -57,7 +57,7 @@ def test_systems(sumbench):
 def test_summarize_fits_on_train_and_writes_one_split(version, dataset, sumbench, tmp_path):
     out = tmp_path / "new" / "outputs.json"
     report = sumbench(
-        *("summarize", dataset, "--system", "lexrank-tfidf", "--split", "dev", "--out", out),
+        *("summarize", dataset, "--system", "lexrank-tfidf", "--split", "validation", "--out", out),
         *("--common-words", 2),
     )
     assert report["settings"] == {"contrastive_words": 5, "common_words": 2, "max_similarity": 0.6}
@@ -108,3 +108,36 @@ def test_summarize_on_coqasums_files(shop_version, sumbench, tmp_path):
     assert row["id"] == shop_version.entries.get(split="test").key
     with pytest.raises(CommandError, match="common_words does not apply"):
         sumbench(*command, "--common-words", 5)
+
+
+def test_freeze_says_when_shares_did_nothing(version, add_pair):
+    def says_so(*options):
+        printed = io.StringIO()
+        call_command("freeze", "hotels", *options, stdout=printed)
+        return "had no effect" in printed.getvalue()
+
+    assert says_so("--shares", 1, 1, 1)
+    assert not says_so()
+    add_pair("x", "y")
+    assert not says_so("--shares", 1, 1, 1)
+
+
+@pytest.mark.parametrize("held", ['rows.append({"pred": x})', '[{"pred": "", "ref": []}]', "[]"])
+def test_summarize_replaces_only_its_own_outputs(dataset, sumbench, tmp_path, held):
+    command = ["summarize", dataset, "--system", "lexrank-tfidf", "--out", tmp_path / "out"]
+    assert sumbench(*command) == sumbench(*command)
+    (tmp_path / "out").write_text(held)
+    with pytest.raises(CommandError, match="something other than outputs"):
+        sumbench(*command)
+    assert (tmp_path / "out").read_text() == held
+
+
+@pytest.mark.parametrize(
+    ("slug", "format"), [("hotels", "cocotrip"), ("shop", "coqasum")], ids=["pairs", "products"]
+)
+def test_two_layouts_never_share_a_folder(shop_version, dataset, sumbench, slug, format):
+    card = (dataset / "README.md").read_text()
+    with pytest.raises(CommandError, match="in another format"):
+        sumbench("export", slug, "--format", format, "--out", dataset, "--overwrite")
+    assert (dataset / "README.md").read_text() == card
+    sumbench("export", slug, "--format", "labels", "--out", dataset)

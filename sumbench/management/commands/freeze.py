@@ -7,6 +7,8 @@ from benchmark import audits, versions
 from modeling.examples import SPLITS
 from sumbench.management import base
 
+_NO_EFFECT = "The shares and seed had no effect: everything finished has its split already."
+
 
 class Command(base.Command):
     help = "Make a dataset version of a project's finished items."
@@ -36,6 +38,7 @@ class Command(base.Command):
             "version": version.number,
             "hash": version.digest,
             "is_new": frozen.is_new,
+            "newly_placed": frozen.placed,
             "splits": version.sizes,
             "left_out": version.omissions.count(),
             "empty_references": version.empty_references,
@@ -43,4 +46,6 @@ class Command(base.Command):
             "audit": version.audit,
         }
         lines = [str(frozen), f"Hash: {version.digest}", "", *audits.summary_lines(version.audit)]
+        if (given or options["seed"] is not None) and not frozen.placed:
+            lines.insert(1, _NO_EFFECT)
         return base.Report(data, "\n".join(lines))

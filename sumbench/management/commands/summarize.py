@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from modeling.examples import SPLITS
 from sumbench.management import base, systems
 
 
@@ -13,7 +12,9 @@ class Command(base.Command):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("dataset", type=Path, metavar="DATASET", help="a file, folder or zip")
-        parser.add_argument("--split", choices=SPLITS, help="default: every example")
+        parser.add_argument(
+            "--split", help="train, dev (or val, or validation) or test (default: every example)"
+        )
         parser.add_argument("--out", required=True, type=Path, metavar="FILE")
         systems.add_arguments(parser)
 

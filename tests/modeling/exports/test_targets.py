@@ -1,5 +1,6 @@
 import io
 import os
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -52,3 +53,11 @@ def test_a_jsonl_name_takes_one_file_only(tmp_path):
     assert (tmp_path / "mine.jsonl").read_text() == "{}\n"
     with pytest.raises(InputError, match="several files"):
         save(files(), tmp_path / "other.jsonl")
+
+
+@pytest.mark.parametrize("name", ["-", "out.tar.gz", "out.CSV", "out.json"])
+def test_a_name_that_promises_something_else_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="Give a folder, a"):
+        save(files(), Path(name))
+    assert not list(tmp_path.iterdir())
