@@ -11,7 +11,7 @@ from annotation.models import Document, Entity, Import, Item, Side
 from annotation.workflows.base import Words
 from modeling.errors import InputError
 from modeling.examples import SPLITS, Example
-from modeling.formats.datasets import MissingReviews
+from modeling.formats.datasets import MissingReviews, in_two_splits
 from modeling.formats.records import Finished
 
 DUPLICATE = "The same {} has already been imported"
@@ -125,12 +125,7 @@ class _Batch:
             if not split or (entity := self.entities.get(source.id)) is None:
                 continue
             if entity.split not in ("", split):
-                noun = self.words.entity
-                raise InputError(
-                    f"{finished.place}: this is in {split}, but the {noun} {source.id} is already "
-                    f"in {entity.split}. Each {noun} stays in one split, so that no model is "
-                    "scored on what it was trained on. Correct the file, or use a new project."
-                )
+                raise in_two_splits(finished, f"{self.words.entity} {source.id}", entity.split)
             entity.split = split
 
     def save(self) -> None:

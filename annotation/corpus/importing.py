@@ -57,6 +57,7 @@ def title_of(names: Iterable[str]) -> str:
 
 def store(record: Import, staged: Staged) -> None:
     """Write an import. The caller holds a transaction and the project's lock."""
+    record.columns = [table._asdict() for table in staged.tables.values()]
     store_documents(record, staged)
     store_finished(record, staged.finished, staged.words)
     record.notes, record.is_done = staged.notes, True

@@ -15,7 +15,16 @@ from modeling.errors import InputError
 from modeling.examples import Example, Passage
 from modeling.formats import limits
 from modeling.formats.datasets import each_once
-from modeling.formats.records import Finished, Note, Record, Release, Review, Skipped, Subject
+from modeling.formats.records import (
+    Finished,
+    Mapped,
+    Note,
+    Record,
+    Release,
+    Review,
+    Skipped,
+    Subject,
+)
 from modeling.progress import Progress
 from modeling.text import count_words, sentence_spans
 
@@ -78,6 +87,8 @@ class Staged:
         self.subjects: dict[str, Subject] = {}
         self.finished: list[Finished] = []  # each passage's text is replaced by its digest
         self.release = Release()
+        self.tables: dict[str, Mapped] = {}  # the first of each layout
+        self.has_review_ids = False
         self.notes: list[str] = []
         self._unlisted_notes = 0
         self._damaged = 0
@@ -86,6 +97,7 @@ class Staged:
     def add(self, record: Record) -> None:
         if isinstance(record, Review):
             self._add_subject(record.subject)
+            self.has_review_ids |= bool(record.id and not record.question)
             self._add_document(record.place, record.subject.id, record.as_passage())
         elif isinstance(record, Skipped):
             kept = record.review
@@ -93,6 +105,8 @@ class Staged:
             self.skipped.add(record.place, record.reason, review)
         elif isinstance(record, Note):
             self._add_note(record.text)
+        elif isinstance(record, Mapped):
+            self.tables.setdefault(record.layout, record)
         elif isinstance(record, Release):
             self.release.add(record)
         elif record.has_text:
@@ -104,7 +118,7 @@ class Staged:
     def _add_subject(self, new: Subject) -> None:
         old = self.subjects.setdefault(new.id, new)
         if old != new:
-            self.subjects[new.id] = Subject(*(a or b for a, b in zip(old, new, strict=True)))
+            self.subjects[new.id] = old.completed_by(new)
             if old.region and new.region and old.region != new.region and not new.region_code:
                 self._in_two_regions.add(new.id)
 
@@ -133,6 +147,12 @@ class Staged:
         self.finished = each_once(self.finished)
         if self._unlisted_notes:
             self.notes.append(f"There are {self._unlisted_notes:,} more notes like these.")
+        if unsplit := [finished for finished in self.finished if not finished.example.split]:
+            self.notes.append(
+                f"Finished {self.words.item}s with no split: {len(unsplit):,}, the first at "
+                f"{unsplit[0].place}. They are placed at random, for good. To choose their split, "
+                "name their file train, dev or test and import it into a new project."
+            )
         if self._damaged:
             self.notes.append(
                 f"Texts with damaged characters, shown as \N{REPLACEMENT CHARACTER}: "
@@ -158,15 +178,22 @@ class Staged:
         return f"Every row was skipped ({len(self.skipped):,}), the first at {place}. {reason}."
 
 
+def _check_room(rows: int) -> None:
+    if rows >= limits.MAX_ROWS:
+        raise InputError(f"One import takes {limits.MAX_ROWS:,} rows. Import in parts.")
+
+
 @contextmanager
 def stage(records: Iterable[Record], words: Words, progress: Progress) -> Iterator[Staged]:
     with tempfile.TemporaryFile() as documents, tempfile.TemporaryFile() as skipped:
         staged = Staged(Spool(documents), Spool(skipped), words)
-        for count, record in enumerate(records):
-            if count % BATCH_ROWS == 0:
-                if count >= limits.MAX_ROWS:
-                    raise InputError(f"One import takes {limits.MAX_ROWS:,} rows. Import in parts.")
-                progress(count, None, "Reading rows")
+        count = 0
+        for record in records:
+            if not isinstance(record, Note | Mapped):
+                if count % BATCH_ROWS == 0:
+                    _check_room(count)
+                    progress(count, None, "Reading rows")
+                count += 1
             staged.add(record)
         staged.close()
         yield staged

@@ -5,13 +5,15 @@ from typing import TypeVar
 
 from django.db.models import Max
 
-from annotation.corpus import bulk
+from annotation.corpus import bulk, repeats
 from annotation.corpus.staging import BATCH_ROWS, DOCUMENT_COLUMNS, Staged
 from annotation.models import Document, Entity, Import, Project, Region, SkippedRow
+from modeling.formats.namesakes import is_named, same_entities
 from modeling.formats.records import Review, Subject
+from modeling.formats.reviews import COPY
 from modeling.formats.tripadvisor import name_regions
 
-DUPLICATE = "The same {} has already been imported"
+EDITED = "It has the id of an earlier review, and nearly its text"
 
 T = TypeVar("T")
 
@@ -25,10 +27,7 @@ def store_documents(record: Import, staged: Staged) -> None:
     for batch in staged.skipped.batches():
         skip(record, batch)
     _restore_named_junk(record, staged)
-    entity_ids: dict[str, int] = {}
-    for subjects in in_batches(_with_region_names(record.project, list(staged.subjects.values()))):
-        entity_ids |= _store_entities(record, subjects)
-    duplicate = DUPLICATE.format(staged.words.document)
+    entity_ids = _entity_ids(record, staged)
     record.first_document = _last_document_id() + 1
     for batch in staged.documents.batches():
         rows = [(entity_ids[row[1]], *row[2:]) for row in batch]
@@ -37,8 +36,13 @@ def store_documents(record: Import, staged: Staged) -> None:
         record.documents += len(added)
         if len(added) < len(rows):
             places = _not_added([row[0] for row in batch], [row[:2] for row in rows], set(added))
-            skip(record, [(place, duplicate, None) for place in places if place])
+            skip(record, [(place, COPY, None) for place in places if place])
     record.last_document = _last_document_id()
+    repeats.refuse_other_columns(record)
+    if record.documents and staged.has_review_ids:
+        for edited in in_batches(list(repeats.edited_reviews(record, staged, entity_ids).items())):
+            record.documents -= bulk.delete(Document.objects.filter(pk__in=dict(edited)))
+            skip(record, [(place, EDITED, None) for _, place in edited])
 
 
 def skip(record: Import, rows: Sequence[tuple[str | None, ...]]) -> None:
@@ -74,6 +78,28 @@ def _not_added(places: list[str], identities: list[T], added: set[T]) -> Iterato
             added.remove(identity)  # any further row like it is a copy
         else:
             yield place
+
+
+def _entity_ids(record: Import, staged: Staged) -> dict[str, int]:
+    """Store the entities, and return the row of each key that the files use."""
+    same = _same_entities(record.project, staged)
+    subjects: dict[str, Subject] = {}
+    for subject in staged.subjects.values():
+        key = same.get(subject.id, subject.id)
+        subjects[key] = subjects.get(key, Subject(key)).completed_by(subject)
+    ids: dict[str, int] = {}
+    for batch in in_batches(_with_region_names(record.project, list(subjects.values()))):
+        ids |= _store_entities(record, batch)
+    return ids | {key: ids[other] for key, other in same.items()}
+
+
+def _same_entities(project: Project, staged: Staged) -> dict[str, str]:
+    exact = {source.id for finished in staged.finished for source in finished.example.sources}
+    new = [s for s in staged.subjects.values() if is_named(s) and s.id not in exact]
+    if not new:
+        return {}
+    known = project.entities.values_list("key", "name", "region")
+    return same_entities((Subject(*row) for row in known.iterator()), new)
 
 
 def _with_region_names(project: Project, subjects: list[Subject]) -> list[Subject]:

@@ -24,6 +24,7 @@ class Import(models.Model):
     documents = models.PositiveIntegerField(default=0)
     items = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
+    columns = models.JSONField(default=list)  # [{"file", "layout", "fields"}, ...] of its tables
     notes = models.JSONField(default=list)
     # A project's imports take turns, so its documents with ids in this range are this import's.
     first_document = models.BigIntegerField(default=0)

@@ -32,7 +32,7 @@ def matches(first: dict[str, Any]) -> bool:
 
 
 def read(objects: Objects) -> Iterator[Finished]:
-    file_split = fields.split_of_file(objects.file)
+    file_split = fields.split_of_file(objects.file.path)
     for place, record in objects.all:
         if not record or not _is_by_split(record):
             yield _pair(place, record, file_split)

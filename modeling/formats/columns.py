@@ -15,6 +15,7 @@ _KINDS = (
 )
 _REVIEW = ("review", "reviews", "comment", "document", "doc")
 _ENTITY_IDS = (*(f"{kind} {end}" for kind in _KINDS for end in ("id", "key", "code")), "asin")
+_URLS = tuple(f"{kind} {end}" for kind in _KINDS for end in ("url", "link", "slug"))
 _NAMES = (*(f"{kind} {end}" for kind in _KINDS for end in ("name", "title")),)
 _TEXTS = (
     *(f"{start} {end}" for start in _REVIEW for end in ("text", "body", "content", "full")),
@@ -46,7 +47,7 @@ _CATEGORIES = (*(f"{kind} category" for kind in ("", *_KINDS)), "main category",
 KNOWN_NAMES = (
     *(*_KINDS, *_ENTITY_IDS, *_NAMES, *_TEXTS, *_PROS, *_CONS, *_REVIEW_IDS, *_REGIONS),
     *(*_QUESTIONS, *_ANSWERS, *_PAIR_IDS, *_QUESTION_IDS, *_CATEGORIES),
-    *("id", "name", "question type"),
+    *(*_URLS, "id", "name", "question type"),
 )
 
 
@@ -106,6 +107,10 @@ class _Guesser:
         name = self.pick("name", *_NAMES, *_KINDS[1:], "name")
         entity = self.pick("entity", *_ENTITY_IDS, "entity")
         is_bare = "name" not in self.chosen and [plain(column) for column in name] == ["name"]
+        if not entity and (is_bare or not name):
+            entity = self.pick("entity", *_URLS)
+            if entity and name and _is_finer(values[entity[0]], values[name[0]]):
+                entity = []  # each review has an address of its own
         if entity and is_bare and _varies_within(values[entity[0]], values[name[0]]):
             name = []  # it is the writer's
         own_id = self.pick("id", *id_names)
@@ -123,6 +128,10 @@ class _Guesser:
 
 def _varies_within(ids: Sequence[str], names: Sequence[str]) -> bool:
     return len(set(zip(ids, names, strict=True))) > 1.2 * len(set(ids))
+
+
+def _is_finer(urls: Sequence[str], names: Sequence[str]) -> bool:
+    return _varies_within(names, urls) and not _varies_within(urls, names)
 
 
 def _stands_for(ids: Sequence[str], names: Sequence[str]) -> bool:
@@ -163,6 +172,10 @@ def _column(name: str, columns: Sequence[str], typed: str) -> str:
     if column := find_column(columns, [typed]):
         return column
     raise InputError(f"{name} has no column {typed!r}. Its columns are: {listed(columns)}.")
+
+
+def described(mapping: Mapping[str, Sequence[str]]) -> str:
+    return ", ".join(f"{f} = {' + '.join(names) or 'no column'}" for f, names in mapping.items())
 
 
 def missing_fields(kind: Kind, mapping: ColumnMap) -> list[str]:

@@ -22,7 +22,7 @@ def matches(first: dict[str, Any]) -> bool:
 
 
 def read(objects: Objects) -> Iterator[Finished]:
-    file_split = fields.split_of_file(objects.file)
+    file_split = fields.split_of_file(objects.file.path)
     for place, record in objects.all:
         yield Finished(place, _product(place, record, file_split))
 
@@ -101,7 +101,7 @@ def _rewrite(place: str, found: dict[str, Any]) -> Rewrite:
 def _score(place: str, found: dict[str, Any]) -> float:
     key = "error score" if "error score" in found else "error_score"
     try:
-        score = float(fields.label(place, found, key) or 0)
+        score = float(fields.label(place, found, key)) if key in found else 0.0
     except ValueError:
         score = math.nan
     if not math.isfinite(score):

@@ -21,7 +21,7 @@ from modeling.formats.grids import Table
 from modeling.formats.kinds import REVIEWS, Kind
 from modeling.formats.names import listed
 from modeling.formats.objects import Objects
-from modeling.formats.records import Note, Record
+from modeling.formats.records import Mapped, Note, Record
 
 # Corrections to the guessed columns: by layout, or under EVERY_TABLE. None leaves a layout out.
 Choices = Mapping[str, Mapping[str, Sequence[str]] | None]
@@ -100,17 +100,22 @@ def read_corpus(
 ) -> Iterator[Record]:
     choices = choices or {}
     typed = [name for names in (choices.get(EVERY_TABLE) or {}).values() for name in names]
+    has_table = False
     for found in contents(files, kind, typed):
         if isinstance(found, Note):
             yield found
         elif isinstance(found, Table):
+            has_table = True
             yield from _table_records(found, choices, kind)
         else:
             yield from found[1]
+    if typed and not has_table:
+        raise InputError("--map chooses the columns of tables, and no table is among these files.")
 
 
 def _table_records(table: Table, choices: Choices, kind: Kind) -> Iterator[Record]:
-    chosen = choices.get(columns.layout_of(table.columns), choices.get(EVERY_TABLE, {}))
+    layout = columns.layout_of(table.columns)
+    chosen = choices.get(layout, choices.get(EVERY_TABLE, {}))
     if chosen is None:
         yield Note(f"{table.name} was left out, as you chose.")
         return
@@ -125,4 +130,5 @@ def _table_records(table: Table, choices: Choices, kind: Kind) -> Iterator[Recor
             f"Its columns are: {listed(table.columns)}. Choose in the preview, or with {options}.",
         ]
         raise InputError(" ".join(filter(None, sentences)))
+    yield Mapped(table.name, layout, {field: mapping[field] for field in kind.fields})
     yield from reviews.read(table.columns, chain(top, table.rows), mapping)

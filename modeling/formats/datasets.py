@@ -15,8 +15,11 @@ from modeling.formats.names import listed
 from modeling.formats.records import Finished, Note, Record, Release, Review, Skipped, Subject
 
 
-def read_examples(paths: Sequence[Path]) -> list[Example]:
-    """Return the examples in these files, folders or archives, in their order and each once."""
+def read_examples(paths: Sequence[Path], *, allow_leaks: bool = False) -> list[Example]:
+    """Return the examples in these files, folders or archives, in their order and each once.
+
+    An entity that is in two splits is refused, unless `allow_leaks` leaves that to the caller.
+    """
     found: list[Finished] = []
     reviews: dict[tuple[str, str], Review] = {}
     released = Release()
@@ -39,7 +42,10 @@ def read_examples(paths: Sequence[Path]) -> list[Example]:
             f"{listed([str(path) for path in paths])}: there is no finished dataset here, "
             f"such as CoCoTrip's or CoQASum's files or an export.{''.join(tables[:1])}"
         )
-    return _joined(each_once(found), reviews)
+    found = each_once(found)
+    if not allow_leaks:
+        _check_splits(found)
+    return _joined(found, reviews)
 
 
 def _released_products(
@@ -56,6 +62,22 @@ def _released_products(
     known = {finished.example.id for finished in found}
     joined, _ = release.join(released, products)
     return [finished for finished in joined if finished.example.id not in known]
+
+
+def _check_splits(found: Iterable[Finished]) -> None:
+    splits: dict[str, str] = {}
+    for finished in found:
+        split = finished.example.split
+        for source in finished.example.sources:
+            if split and splits.setdefault(source.id, split) != split:
+                raise in_two_splits(finished, f"entity {source.id}", splits[source.id])
+
+
+def in_two_splits(finished: Finished, entity: str, earlier: str) -> InputError:
+    return InputError(
+        f"{finished.place}: this is in {finished.example.split}, but the {entity} is already in "
+        f"{earlier}. It must stay in one split, or models are scored on what they were trained on."
+    )
 
 
 def _review_in(record: Record) -> Review | None:

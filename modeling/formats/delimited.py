@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import deque
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -23,7 +24,38 @@ def read(file: File, encoding: str, expected: Collection[str]) -> Table:
         sample = text.read(_SAMPLE_CHARACTERS)
     separator = max(SEPARATORS, key=lambda separator: _fit(sample, separator, expected))
     is_quoted = separator != "\t" or _quotes_pair_up(file, encoding)
-    return grids.table_from_grid(file.name, _rows(file, encoding, separator, is_quoted), expected)
+    rows = _rows(file, encoding, separator, is_quoted)
+    checked = _none_swallowed(rows) if separator == "\t" else rows
+    return grids.table_from_grid(file.name, _not_cut_short(file, checked), expected)
+
+
+def _none_swallowed(rows: Iterator[Row]) -> Iterator[Row]:
+    """Two stray quotes in a TSV file pair up, and make one cell of the rows between them."""
+    for place, cells in rows:
+        parts = [part for part in re.split("[\r\n]", "\t".join(cells)) if part]
+        if (
+            len(parts) > 1
+            and len(cells) > 1
+            and all(p.count("\t") == len(cells) - 1 for p in parts)
+        ):
+            raise InputError(
+                f"{place}: a quote opens here and runs over {len(parts)} lines that each look like "
+                "a row. If they are rows, remove the quote. If they are one text, remove its tabs."
+            )
+        yield place, cells
+
+
+def _not_cut_short(file: File, rows: Iterator[Row]) -> Iterator[Row]:
+    width, before, place = 0, 0, ""
+    for row in grids.filled(rows):
+        before, width, place = width, len(row[1]), row[0]
+        yield row
+    file.stream.seek(max(0, file.size() - 4))
+    if width < before and not file.stream.read().rstrip(b"\0 ").endswith((b"\n", b"\r")):
+        raise InputError(
+            f"{place}: the file seems cut short. Its last row has no line end, and only {width} of "
+            f"{before} cells. Get the whole file or, if this is all of it, end the line."
+        )
 
 
 def lines(name: str, text: IO[str], most: int = 0) -> Iterator[str]:

@@ -1,11 +1,11 @@
 """The fields of a published form's records, kept exactly and checked as they are read."""
 
 import re
+from pathlib import PurePath
 from typing import Any
 
 from modeling.errors import InputError
 from modeling.formats import limits
-from modeling.formats.files import File
 from modeling.formats.grids import as_text
 from modeling.formats.names import plain, storable
 
@@ -16,16 +16,23 @@ SPLIT_NAMES = {
 }
 
 
-def split_of_file(file: File) -> str:
-    words = re.findall(r"[a-z]+", file.path.stem)
-    named = {SPLIT_NAMES[word] for word in words if word in SPLIT_NAMES}
-    return named.pop() if len(named) == 1 else ""
+def split_named(name: str) -> str:
+    """Return the split that a name such as `Validation` or `testset` means, or nothing."""
+    return SPLIT_NAMES.get(re.sub("(dataset|set|data|split)$", "", plain(name)), "")
+
+
+def split_of_file(path: PurePath) -> str:
+    """Go by a word of the file's name, or else by the nearest folder that is named for a split."""
+    named = {split_named(word) for word in re.findall(r"[a-z]+", path.stem)} - {""}
+    if named:
+        return named.pop() if len(named) == 1 else ""
+    return next(filter(None, (split_named(folder.name) for folder in path.parents)), "")
 
 
 def split_called(place: str, name: str) -> str:
-    if name and plain(name) not in SPLIT_NAMES:
+    if name and not split_named(name):
         raise InputError(f"{place}: the split {storable(name)!r} is not train, dev or test.")
-    return SPLIT_NAMES.get(plain(name), "")
+    return split_named(name)
 
 
 def label(place: str, record: dict[str, Any], key: str) -> str:

@@ -10,6 +10,7 @@ from typing import IO
 import chardet
 
 from modeling.errors import InputError
+from modeling.formats.fields import split_named
 from modeling.formats.names import storable
 from modeling.formats.records import Note
 
@@ -70,7 +71,8 @@ def open_paths(paths: Iterable[Path]) -> Iterator[File | Note]:
         if path.is_dir():
             yield from _open_folder(path)
         else:
-            yield from _open(path, path.name)
+            folder = path.absolute().parent.name
+            yield from _open(path, f"{folder}/{path.name}" if split_named(folder) else path.name)
 
 
 def _open_folder(folder: Path) -> Iterator[File | Note]:

@@ -100,14 +100,17 @@ def _look_at_form(forms: list[Json], name: str, records: Iterator[Record]) -> in
             "documents": 0,
             "items": 0,
             "released": 0,
+            "splits": {},
             "skipped": 0,
             "shown": [],
         }
         forms.append(form)
-    found = list(records)
+    found = list(_without_copies(records))
     form["files"] += 1
     for kind, key in [(Review, "documents"), (Finished, "items"), (Skipped, "skipped")]:
         form[key] += sum(isinstance(record, kind) for record in found)
+    splits = Counter(r.example.split or "none" for r in found if isinstance(r, Finished))
+    form["splits"] = dict(splits + Counter(form["splits"]))
     form["released"] += sum(len(r.summaries) for r in found if isinstance(r, Release))
     # Records of different entities show more than several of the first.
     for shown in filter(None, map(_shown, found)):
@@ -139,12 +142,24 @@ def layouts(seen: Json | None, choices: Choices, kind: Kind) -> list[Layout]:
     return [_layout(table, choices, kind) for table in (seen or {}).get("tables", [])]
 
 
+def _without_copies(records: Iterable[Record]) -> Iterator[Record]:
+    seen = set()
+    for record in records:
+        if isinstance(record, Review):
+            identity = (record.subject.id, record.as_passage())
+            yield Skipped(record.place, reviews.COPY) if identity in seen else record
+            seen.add(identity)
+        else:
+            yield record
+
+
 def _layout(table: Json, choices: Choices, kind: Kind) -> Layout:
     chosen = choices.get(table["key"], {})
     mapping = table["guess"] | dict(chosen or {})
     missing = [] if chosen is None else columns.missing_fields(kind, mapping)
     can_read = chosen is not None and not missing
-    records = list(reviews.read(table["columns"], table["rows"], mapping)) if can_read else []
+    found = reviews.read(table["columns"], table["rows"], mapping) if can_read else ()
+    records = list(_without_copies(found))
     return Layout(
         key=table["key"],
         name=table["name"],

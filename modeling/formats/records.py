@@ -15,6 +15,9 @@ class Subject(NamedTuple):
     region: str = ""  # a product's category
     region_code: str = ""  # the source's own id for the region, where it has one
 
+    def completed_by(self, other: "Subject") -> "Subject":
+        return Subject(*(own or given for own, given in zip(self, other, strict=True)))
+
 
 class Question(NamedTuple):
     text: str
@@ -49,6 +52,14 @@ class Skipped(NamedTuple):
     review: Review | None = None
 
 
+class Mapped(NamedTuple):
+    """The columns that a table is read by."""
+
+    file: str
+    layout: str
+    fields: dict[str, list[str]]
+
+
 class Note(NamedTuple):
     """Something about a whole file that its owner should know."""
 
@@ -81,4 +92,4 @@ class Release:
         self.pairs |= other.pairs
 
 
-Record = Review | Skipped | Note | Finished | Release
+Record = Review | Skipped | Note | Mapped | Finished | Release

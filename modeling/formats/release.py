@@ -10,7 +10,6 @@ from modeling.errors import InputError
 from modeling.examples import Example, Origin, Passage, Rewrite, Source
 from modeling.formats import coqasum, fields
 from modeling.formats.kinds import QA_PAIRS
-from modeling.formats.names import plain
 from modeling.formats.objects import Objects
 from modeling.formats.records import Finished, Release
 
@@ -26,7 +25,7 @@ def matches(first: dict[str, Any]) -> bool:
 
 
 def _is_by_split(found: dict[str, Any]) -> bool:
-    return all(plain(k) in fields.SPLIT_NAMES and isinstance(v, list) for k, v in found.items())
+    return all(fields.split_named(k) and isinstance(v, list) for k, v in found.items())
 
 
 def read(objects: Objects) -> Iterator[Release]:

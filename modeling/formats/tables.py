@@ -58,9 +58,10 @@ def require_column(table: Table, field: str, accepted: Sequence[str]) -> int:
     """Return the position of the column that has one of the accepted names."""
     column = find_column(table.columns, accepted)
     if column is None:
+        wanted = field if len(field) > 1 else accepted[0]  # "the a" would say nothing
         raise InputError(
-            f"{table.name} has no column for the {field}. Name one {' or '.join(accepted)}. "
-            f"Its columns are: {listed(table.columns)}."
+            f"{table.name} has no column for the {wanted}. Give one column any of these names: "
+            f"{listed(accepted)}. Its columns are: {listed(table.columns)}."
         )
     return table.columns.index(column)
 

@@ -82,3 +82,22 @@ def test_reviews_make_no_qa_project(tmp_path):
     with pytest.raises(CommandError, match="workflow comparative"):
         sumbench("import", tmp_path / "a.csv", "--project", "new", "--workflow", "qa")
     assert not Project.objects.exists()
+
+
+def test_a_table_is_not_stored_again_through_other_columns(tmp_path):
+    (tmp_path / "a.csv").write_text("hotel,pros,cons\nInn,Clean,Loud\n")
+    assert bring(tmp_path / "a.csv")["columns"]["a.csv"]["text"] == ["pros", "cons"]
+    with pytest.raises(CommandError, match=r"imported before with text = pros \+ cons"):
+        bring(tmp_path / "a.csv", "--map=text=pros")
+    assert Document.objects.count() == 1
+
+
+def test_it_says_what_was_frozen_and_what_had_no_split(tmp_path):
+    (tmp_path / "a.json").write_bytes(as_json([pair()]))
+    out = io.StringIO()
+    call_command(
+        "import", str(tmp_path / "a.json"), project="new", workflow="comparative", stdout=out
+    )
+    assert "Version 1 of the dataset is frozen: train " in out.getvalue()
+    assert "Finished pairs with no split: 1" in out.getvalue()
+    assert bring(tmp_path / "a.json")["version"] is None

@@ -4,13 +4,17 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
+from django.db.models import QuerySet
 
 from annotation import projects
 from annotation.accounts.links import owner
 from annotation.corpus.importing import import_files
 from annotation.models import Import, Project
 from annotation.workflows import WORKFLOWS
+from benchmark.models import Version
 from modeling.errors import InputError
+from modeling.examples import SPLITS
+from modeling.formats.columns import described
 from modeling.formats.corpus import EVERY_TABLE
 from modeling.formats.kinds import KINDS
 from sumbench.management import base
@@ -39,6 +43,7 @@ class Command(base.Command):
 
     def run(self, **options: Any) -> base.Report:
         workflow = workflow_of(options["project"], options["workflow"])
+        earlier = set(versions_of(options["project"]).values_list("pk", flat=True))
         record = import_files(
             partial(find_or_create, options["project"], workflow),
             options["paths"],
@@ -46,7 +51,12 @@ class Command(base.Command):
             choices={EVERY_TABLE: chosen_columns(options["map"], KINDS[workflow].fields)},
             progress=self.progress,
         )
-        return base.Report(data=as_json(record), text="\n".join(as_lines(record)))
+        frozen = versions_of(options["project"]).exclude(pk__in=earlier).first()
+        return base.Report(data=as_json(record, frozen), text="\n".join(as_lines(record, frozen)))
+
+
+def versions_of(slug: str) -> QuerySet[Version]:
+    return Version.objects.filter(project__slug=slug)
 
 
 def workflow_of(slug: str, asked: str | None) -> str:
@@ -76,25 +86,33 @@ def chosen_columns(pairs: list[str], fields: Sequence[str]) -> dict[str, list[st
     return chosen
 
 
-def as_json(record: Import) -> dict[str, Any]:
+def as_json(record: Import, frozen: Version | None) -> dict[str, Any]:
     return {
         "entities": record.entities,
         "documents": record.documents,
         "skipped": record.skipped,
         "finished": record.items,
+        "version": frozen and frozen.number,
+        "columns": {table["file"]: table["fields"] for table in record.columns},
         "notes": record.notes,
         "skipped_by_reason": dict(record.skipped_by_reason()),
         "skipped_rows": list(record.skipped_rows.values("place", "reason")[:LISTED_IN_JSON]),
     }
 
 
-def as_lines(record: Import) -> Iterator[str]:
+def as_lines(record: Import, frozen: Version | None) -> Iterator[str]:
     words = WORKFLOWS[record.project.workflow].words
     finished = f", finished {words.item}s: {record.items:,}" if record.items else ""
     yield (
         f"Imported into {record.project.slug}. New {words.entities}: {record.entities:,}, "
         f"{words.document}s: {record.documents:,}{finished}."
     )
+    if frozen:
+        sizes = ", ".join(f"{split} {frozen.sizes[split]:,}" for split in SPLITS)
+        yield f"{frozen} of the dataset is frozen: {sizes}."
+    for table in record.columns:
+        used = {field: names for field, names in table["fields"].items() if names}
+        yield f"Columns of {table['file']}: {described(used)}."
     yield from record.notes
     for reason, count in record.skipped_by_reason():
         yield f"Skipped {count:,}. {reason}:"

@@ -5,6 +5,7 @@ from annotation.corpus.importing import import_files
 from annotation.models import Document, Entity, Import
 from modeling.errors import InputError
 from modeling.formats import limits
+from modeling.formats.reviews import COPY
 from modeling.formats.tripadvisor import JUNK
 from tests.modeling.formats.samples import ROWS, delimited, hotel
 
@@ -35,9 +36,7 @@ def test_importing_twice_adds_nothing(bring):
 
 def test_the_copy_of_a_row_is_the_one_skipped(bring):
     record = bring({"a.csv": b"entity,text\na,Fine.\nb,Fine.\na,Fine.\n"})
-    assert list(record.skipped_rows.values_list("place", "reason")) == [
-        ("a.csv, line 4", storing.DUPLICATE.format("review"))
-    ]
+    assert list(record.skipped_rows.values_list("place", "reason")) == [("a.csv, line 4", COPY)]
 
 
 def test_queries_do_not_grow_with_each_row(bring, django_assert_max_num_queries):
@@ -122,3 +121,30 @@ def test_real_exports_need_no_options(project, shared, name, entities, rows):
     assert (record.entities, record.documents + record.skipped) == (entities, rows)
     assert record.skipped < rows / 20
     assert not Document.objects.filter(text__endswith="No Negative").exists()
+
+
+def test_an_edited_review_is_skipped_and_another_with_its_row_number_is_not(bring):
+    first = bring({"a.csv": b"hotel,id,text\nA,1,Good pool\nA,1,Good pool (edited)\nA,2,Good pool"})
+    assert list(first.skipped_rows.values_list("place", "reason")) == [
+        ("a.csv, line 3", storing.EDITED)
+    ]
+    later = bring({"b.csv": b"hotel,id,text\nA,1,Loud street\nA,2,Very good pool\nB,2,Good pool"})
+    assert (first.documents, later.documents, later.skipped) == (2, 2, 1)
+    assert Document.objects.count() == 4
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["Harbor Inn,Boston", "HARBOR INN,boston"], {"Harbor Inn (Boston)": 2}),
+        (["Inn,\nInn,Boston"], {"Inn (Boston)": 2}),
+        (["Inn,Boston", "Inn,"], {"Inn (Boston)": 2}),
+        (["Inn,", "Inn,Boston", "Inn,York", "inn,Boston"], {"Inn": 3, "Inn (York)": 1}),
+        (["Inn,Boston\nInn,York\nInn,"], {"Inn (Boston)": 1, "Inn (York)": 1, "Inn": 1}),
+    ],
+)
+def test_a_named_entity_stays_one_across_letter_case_and_blank_cells(bring, files, expected):
+    for number, rows in enumerate(files):
+        lines = [f"{row},Stay {number} {at}" for at, row in enumerate(rows.split("\n"))]
+        bring({f"{number}.csv": "\n".join(["hotel,city,text", *lines]).encode()})
+    assert {entity.key: entity.documents.count() for entity in Entity.objects.all()} == expected

@@ -28,7 +28,7 @@ def pairs_of(item):
 def test_pairs_keep_their_order_and_arrive_once(bring):
     first, again = (bring({"a.csv": delimited(QA_ROWS)}) for _ in range(2))
     assert (first.entities, first.documents, first.skipped) == (2, 4, 0)
-    assert again.skipped_by_reason() == [("The same QA pair has already been imported", 4)]
+    assert again.skipped_by_reason() == [(reviews.COPY, 4)]
     fields = ("entity__key", "entity__name", "entity__region", "question", "text")
     assert list(map(list, Document.objects.order_by("pk").values_list(*fields))) == QA_ROWS[1:]
 

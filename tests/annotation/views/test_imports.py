@@ -191,3 +191,10 @@ def test_a_qa_project_offers_its_own_fields_and_words(shop, upload, submit, run_
 def test_reviews_in_a_qa_project_are_told_where_they_belong(shop, upload):
     for files in ({"a.csv": delimited(ROWS)}, {"dev.json": as_json([pair()])}):
         assert "belong in a project with the workflow comparative" in upload(files, SHOP).text
+
+
+def test_the_preview_shows_splits_and_counts_a_copy_as_skipped(upload):
+    files = {"dev.json": as_json([pair()]), "more.json": as_json([pair("C", "D")])}
+    page = upload(files | {"a.csv": delimited([*ROWS, ROWS[1]])})
+    for words in ("In dev", "No split", "placed at random", "4 rows give 3 reviews", "Skipped 1."):
+        assert words in page.text

@@ -14,8 +14,8 @@ import pyarrow.parquet as pq
 
 from modeling.formats.corpus import EVERY_TABLE, read_corpus
 from modeling.formats.files import File
-from modeling.formats.kinds import QA_PAIRS
-from modeling.formats.records import Review
+from modeling.formats.kinds import QA_PAIRS, REVIEWS
+from modeling.formats.records import Mapped, Review
 
 ROWS = [
     ["hotel_id", "hotel_name", "city", "review_id", "text"],
@@ -155,12 +155,13 @@ def without(record, ending):
     return {key: value for key, value in record.items() if not key.endswith(ending)}
 
 
-def records(name, data, **chosen):
-    return list(read_corpus([File(name, io.BytesIO(data))], {EVERY_TABLE: chosen}))
+def records(name, data, kind=REVIEWS, **chosen):
+    found = read_corpus([File(name, io.BytesIO(data))], {EVERY_TABLE: chosen}, kind)
+    return [record for record in found if not isinstance(record, Mapped)]
 
 
 def qa_records(name, data, **chosen):
-    return list(read_corpus([File(name, io.BytesIO(data))], {EVERY_TABLE: chosen}, QA_PAIRS))
+    return records(name, data, QA_PAIRS, **chosen)
 
 
 def qa_rows(name, data, **chosen):

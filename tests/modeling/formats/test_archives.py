@@ -6,7 +6,7 @@ from modeling.errors import InputError
 from modeling.formats import limits
 from modeling.formats.corpus import read_corpus
 from modeling.formats.files import open_paths
-from modeling.formats.records import Note, Review
+from modeling.formats.records import Mapped, Note, Review
 from tests.modeling.formats.samples import ROWS, delimited, records, review_rows, tarred, zipped
 
 TABLE = delimited(ROWS)
@@ -43,7 +43,7 @@ def test_a_folder_reads_like_an_archive(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(data)
     kinds = [type(record) for record in read_corpus(open_paths([tmp_path]))]
-    assert kinds == [Review, Review, Note, Review]
+    assert [kind for kind in kinds if kind is not Mapped] == [Review, Review, Note, Review]
 
 
 def test_names_in_an_archive_are_never_written_to(tmp_path, monkeypatch):

@@ -95,6 +95,7 @@ def test_an_origin_outranks_the_key_annotation_and_rewriting_pairs_are_left_out(
         (product(annotation="It is."), "pair 2: annotation must be a list"),
         (product(annotation={"edit": "It is."}), "annotation: rewrite is missing"),
         (product(annotation=[{"edit": "", "is_selected": "so"}]), "rewrite 1: is_selected must"),
+        (product(annotation=[{"edit": "", "error score": None}]), "error score must be a number"),
         (product(annotation=[{"edit": "", "error_score": "inf"}]), "error_score must be a number"),
     ],
 )

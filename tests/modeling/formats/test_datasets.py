@@ -103,3 +103,28 @@ def test_cocotrip_reads_whole(shared):
     assert Counter(example.split for example in examples) == {"train": 20, "dev": 10, "test": 18}
     published = json.loads((shared / "cocotrip/dev.json").read_bytes())[0]
     assert [p.text for p in examples[0].sources[1].passages] == published["entity_b_reviews"]
+
+
+@pytest.mark.parametrize(
+    ("name", "split"),
+    [
+        ("testset.json", "test"),
+        ("Train/data.json", "train"),
+        ("test/dev.json", "dev"),
+        ("latest/contest.json", ""),
+    ],
+)
+def test_a_split_comes_from_the_name_of_the_file_or_its_folder(tmp_path, name, split):
+    path = tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(as_json([pair()]))
+    (path.parent / "lexrank.json").write_bytes(as_json([{"pred": "Clean.", "ref": ["Clean."]}]))
+    for given in (path, tmp_path):
+        assert [example.split for example in read_examples([given])] == [split]
+
+
+def test_an_entity_in_two_splits_is_refused(tmp_path):
+    (tmp_path / "a.json").write_bytes(as_json({"train": [pair()], "test": [pair("A", "C")]}))
+    with pytest.raises(InputError, match="in test, but the entity A is already in train"):
+        read_examples([tmp_path])
+    assert len(read_examples([tmp_path], allow_leaks=True)) == 2

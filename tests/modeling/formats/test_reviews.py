@@ -3,7 +3,7 @@ import pytest
 from modeling.errors import InputError
 from modeling.formats import reviews
 from modeling.formats.records import Skipped
-from tests.modeling.formats.samples import ROWS, as_json, delimited, records, review_rows
+from tests.modeling.formats.samples import ROWS, as_json, delimited, hotel, records, review_rows
 
 
 def read(*rows, **chosen):
@@ -87,3 +87,18 @@ def test_columns_that_cannot_be_told_or_found_are_listed():
         read(["wo", "text"], ["a", "Fine."])
     with pytest.raises(InputError, match=r"no column 'body'.*hotel_id, hotel_name"):
         read(*ROWS, text=["body"])
+
+
+def test_an_entity_s_address_beats_a_bare_name_unless_each_review_has_its_own():
+    header = ["name", "restaurant_url", "review"]
+    writers = read(
+        header, ["Ann", "/r/1", "Fine."], ["Bo", "/r/1", "Loud."], ["Ann", "/r/2", "Ok."]
+    )
+    assert [row[:2] for row in writers] == [["/r/1", ""], ["/r/1", ""], ["/r/2", ""]]
+    places = read(header, ["Inn", "/r/1?review=1", "Fine."], ["Inn", "/r/1?review=2", "Loud."])
+    assert [row[0] for row in places] == ["Inn", "Inn"]
+
+
+def test_chosen_columns_with_no_table_are_refused():
+    with pytest.raises(InputError, match="no table is among these files"):
+        records("5.json", as_json(hotel("5", {"u": "Hi."})), text=["Title"])

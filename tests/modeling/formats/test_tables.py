@@ -144,3 +144,16 @@ def test_a_damaged_file_is_read_or_refused_by_name(name, where, noise, is_cut):
         records(name, data[:at] + noise + (b"" if is_cut else data[at + len(noise) :]))
     except InputError as error:
         assert name in str(error)
+
+
+def test_two_stray_quotes_do_not_swallow_the_rows_of_a_tsv():
+    with pytest.raises(InputError, match="line 2: a quote opens here and runs over 3 lines"):
+        review_rows("a.tsv", b'hotel\ttext\nA\t"Best ever\nB\tDirty\nC\tTV was 32"\nD\tFine\n')
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_short_last_row_needs_its_line_end(encoding):
+    text = "hotel_id,text,city\n1,Good,Boston\n2,The room was rea"
+    with pytest.raises(InputError, match="line 3: the file seems cut short"):
+        review_rows("a.csv", text.encode(encoding))
+    assert len(review_rows("a.csv", f"{text}\n".encode(encoding))) == 2
