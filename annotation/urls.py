@@ -5,6 +5,7 @@ from annotation.views import (
     accounts,
     aspects,
     imports,
+    items,
     jobs,
     pairs,
     people,
@@ -15,7 +16,7 @@ from annotation.views import (
     work,
 )
 
-areas = [work, imports, pairs, aspects, seeds, people, review, jobs, project_settings]
+areas = [work, imports, items, pairs, aspects, seeds, people, review, jobs, project_settings]
 
 urlpatterns = [
     path("api/projects/<slug:slug>/stages/<slug:stage>/", include(work_api)),

@@ -7,6 +7,7 @@ import sentencex
 Span = tuple[int, int]
 
 _WORD = re.compile(r"\w+(?:['’]\w+)*")
+_ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -22,6 +23,11 @@ def sentence_spans(text: str) -> list[Span]:
 
 def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def as_sentence(text: str) -> str:
+    """Close a piece with a full stop if need be, so that it can be joined to others."""
+    return text if _ENDS_A_SENTENCE.search(text) else f"{text}."
 
 
 def words(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from annotation.engine import slots
-from annotation.models import Member, Role, Slot
+from annotation.models import Member, Role
 from modeling.errors import InputError
 
 
@@ -15,5 +15,10 @@ def update(member: Member, *, role: str, is_active: bool) -> None:
     member.save(update_fields=["role", "is_active"])
     if not member.project.members.filter(role=Role.LEAD, is_active=True).exists():
         raise InputError("A project needs a lead. Make someone else a lead first.")
-    if not is_active or role == Role.RESEARCHER:
-        slots.release(Slot.objects.filter(stage__project=member.project, member=member))
+    slots.release_held_by(member)
+
+
+def mark_as_writer(member: Member, is_writer: bool) -> None:
+    member.is_writer = is_writer
+    member.save(update_fields=["is_writer"])
+    slots.release_held_by(member)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from django.template.loader import render_to_string
 
 from annotation.engine import outlook, responding
-from annotation.models import Assignment, Desk, Stage
+from annotation.models import Assignment, Desk, Stage, Task
 from annotation.task_types.base import Json
 
 
@@ -17,9 +17,17 @@ def task(assignment: Assignment, stage: Stage) -> Json:
         "payload": payload,
         "html": render_to_string(f"tasks/{stage.task_type}.html", payload),
         "state": assignment.state,
-        "revision": assignment.revision,
+        "standing": _standing(assignment.task),
+        "version": assignment.version,
+        "has_draft": assignment.draft is not None,
         "answer": responding.working_answer(assignment),
     }
+
+
+def _standing(found: Task) -> str:
+    if found.state == Task.State.RETIRED:
+        return "replaced"
+    return "stale" if found.is_stale else "current"
 
 
 def following(desk: Desk, assignment: Assignment | None) -> Json:

@@ -18,13 +18,17 @@ from annotation.engine import claiming, outlook, responding
 from annotation.models import Document, Member, Stage
 
 
+class AnswerBody(serializers.Serializer):
+    answer = serializers.DictField()
+
+
 class DraftBody(serializers.Serializer):
-    answer = serializers.DictField()
-    revision = serializers.IntegerField(default=0)
+    answer = serializers.DictField(allow_null=True)
+    version = serializers.IntegerField(default=0)
+    editor = serializers.CharField(max_length=64, default="")
 
 
-class SubmitBody(serializers.Serializer):
-    answer = serializers.DictField()
+class SubmitBody(AnswerBody):
     request_id = serializers.CharField(max_length=64, default="")
 
 
@@ -60,7 +64,9 @@ class Claim(StageView):
 class Open(StageView):
     def get(self, request: Request, task: int, **_: str) -> Response:
         assignment = responding.history(self.member, self.stage).get(task=task)
-        return Response({"task": screens.task(assignment, self.stage)})
+        desk = self.member.desks.get(stage=self.stage)
+        shown = screens.task(assignment, self.stage)
+        return Response({"task": shown, "done": desk.done, "is_held": desk.current_id == task})
 
 
 class Previous(StageView):
@@ -75,11 +81,18 @@ class Draft(StageView):
         return Response(asdict(receipt))
 
 
+class Feedback(StageView):
+    def post(self, request: Request, task: int, **_: str) -> Response:
+        answer = body(request, AnswerBody)["answer"]
+        return Response(responding.feedback(self.member, self.stage, task, answer=answer))
+
+
 class Submit(StageView):
     def post(self, request: Request, task: int, **_: str) -> Response:
         receipt = responding.submit(self.member, self.stage, task, **body(request, SubmitBody))
         following = screens.following(receipt.desk, receipt.following)
-        return Response({"outcome": receipt.assignment.state} | following)
+        outcome = {"outcome": receipt.assignment.state, "version": receipt.assignment.version}
+        return Response(outcome | following)
 
 
 class Skip(StageView):
@@ -115,6 +128,7 @@ urlpatterns = [
     path("tasks/<int:task>/", Open.as_view()),
     path("tasks/<int:task>/previous/", Previous.as_view()),
     path("tasks/<int:task>/draft/", Draft.as_view()),
+    path("tasks/<int:task>/feedback/", Feedback.as_view()),
     path("tasks/<int:task>/submit/", Submit.as_view()),
     path("tasks/<int:task>/skip/", Skip.as_view()),
     path("tasks/<int:task>/flag/", Flag.as_view()),

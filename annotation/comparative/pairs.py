@@ -1,5 +1,6 @@
 """Choosing the pairs of a project, and the reviews of each."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,7 +16,14 @@ from modeling.formats.tables import read_columns
 
 MAX_PAIRS_AT_ONCE = 1000
 PAIR_COLUMNS = {
-    side: [f"entity_{side}", side, f"hotel_{side}", f"id_{side}", f"entity_{n}", f"hotel_{n}"]
+    f"entity {side.upper()}": [
+        f"entity_{side}",
+        side,
+        f"hotel_{side}",
+        f"id_{side}",
+        f"entity_{n}",
+        f"hotel_{n}",
+    ]
     for n, side in enumerate("ab", start=1)
 }
 
@@ -79,25 +87,36 @@ def propose(project: Project, *, count: int, same_region: bool = True, **rules: 
     return [add(project, a, b, chosen) for a, b in pairs]
 
 
-def find_entity(project: Project, name: str) -> Entity:
-    """Find an entity by its id, or else by its name."""
-    name = name.replace("\0", "").strip()
-    if not name:
-        raise InputError("A pair needs two entities.")
-    if entity := project.entities.filter(key=name).first():
-        return entity
-    match list(project.entities.filter(name__iexact=name)[:5]):
-        case []:
-            raise InputError(f"No entity has the id or name “{name}”.")
-        case [entity]:
-            return entity
-        case several:
-            ids = ", ".join(f"“{entity.key}”" for entity in several)
-            raise InputError(f"Several entities are named “{name}”. Give an id instead: {ids}.")
+class Directory:
+    """Finds a project's entities by id, or else by name however it is cased or spaced."""
+
+    def __init__(self, project: Project) -> None:
+        self.by_key = {entity.key: entity for entity in project.entities.all()}
+        self.by_name: dict[str, list[Entity]] = defaultdict(list)
+        for entity in self.by_key.values():
+            self.by_name[_folded(entity.name)].append(entity)
+
+    def find(self, text: str) -> Entity:
+        if not (text := text.strip()):
+            raise InputError("A pair needs two entities.")
+        if text in self.by_key:
+            return self.by_key[text]
+        match self.by_name[_folded(text)]:
+            case []:
+                raise InputError(f"No entity has the id or name “{text}”.")
+            case [entity]:
+                return entity
+            case several:
+                ids = ", ".join(f"“{entity.key}”" for entity in several[:5])
+                raise InputError(f"Several entities are named “{text}”. Give an id instead: {ids}.")
 
 
-def exists(project: Project, a: Entity, b: Entity) -> bool:
-    return project.items.filter(key__in=[f"{a.key}|{b.key}", f"{b.key}|{a.key}"]).exists()
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def exists(a: Entity, b: Entity) -> bool:
+    return a != b and Item.objects.filter(sides__entity=a).filter(sides__entity=b).exists()
 
 
 @transaction.atomic
@@ -105,14 +124,16 @@ def add(project: Project, a: Entity, b: Entity, rules: Rules) -> Item:
     project.lock()
     if a == b:
         raise InputError(f"{a} cannot be paired with itself.")
-    if exists(project, a, b):
+    if exists(a, b):
         raise InputError(f"{a} and {b} are already a pair.")
     if a.split and b.split and a.split != b.split:
         raise InputError(
             f"{a} is in the {a.split} split and {b} in the {b.split} split, "
             "so no dataset could hold this pair."
         )
-    item = Item.objects.create(project=project, key=f"{a.key}|{b.key}", title=f"{a} vs {b}")
+    if project.items.filter(key=(key := f"{a.key}|{b.key}")).exists():
+        raise InputError(f"Another pair has the id “{key}”. Give these two the other way round.")
+    item = Item.objects.create(project=project, key=key, title=f"{a} vs {b}")
     for position, entity in enumerate((a, b)):
         documents = _choose_reviews(project, entity, rules)
         side = item.sides.create(
@@ -148,11 +169,11 @@ def _sentences(side: Side, documents: list[Document]) -> Iterable[Sentence]:
 @transaction.atomic
 def upload(project: Project, name: str, stream: BinaryIO, rules: Rules) -> tuple[int, int]:
     """Add every pair of a table, or none. Return how many were new and how many were there."""
-    added = known = 0
+    added, known, directory = 0, 0, Directory(project)
     for place, row in read_columns(name, stream, PAIR_COLUMNS):
         try:
-            a, b = (find_entity(project, row[side]) for side in "ab")
-            if exists(project, a, b):
+            a, b = (directory.find(row[column]) for column in PAIR_COLUMNS)
+            if exists(a, b):
                 known += 1
                 continue
             if added == MAX_PAIRS_AT_ONCE:

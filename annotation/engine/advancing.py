@@ -1,6 +1,7 @@
 """Resolving tasks, and moving an item through its workflow as they resolve."""
 
 import hashlib
+from collections import defaultdict
 
 import orjson
 from django.db.models import F, QuerySet
@@ -8,7 +9,7 @@ from django.db.models import F, QuerySet
 from annotation import task_types
 from annotation.engine import slots
 from annotation.models import Assignment, Item, Response, Stage, Task
-from annotation.task_types.base import Resolution, Results, TaskSpec
+from annotation.task_types.base import Json, Resolution, Results, TaskSpec
 from annotation.workflows import WORKFLOWS
 
 State = Task.State
@@ -28,10 +29,10 @@ def newest_responses(task: Task) -> QuerySet[Response]:
     return newest.order_by("assignment")
 
 
-def resolution(task: Task) -> Resolution:
+def resolution(task: Task, *, decision: Json) -> Resolution:
     counted = newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
-    answers = list(counted.values_list("data", flat=True))
-    return task_types.of(task.stage).resolve(task.payload, answers, task.decision or {})
+    answers = dict(counted.values_list("assignment__member__pseudonym", "data"))
+    return task_types.of(task.stage).resolve(task.payload, answers, decision)
 
 
 def resolve(item: Item, task_id: int) -> None:
@@ -39,10 +40,19 @@ def resolve(item: Item, task_id: int) -> None:
     task = Task.objects.select_related("stage").get(pk=task_id)
     if task.state == State.RETIRED or item.state == Item.State.WITHDRAWN:
         return
-    outcome = resolution(task)
+    outcome = resolution(task, decision=task.decision or {})
     task.result, task.state = outcome.result, State.TIED if outcome.ties else State.RESOLVED
     task.save(update_fields=["result", "state"])
-    advance(item, changed=task.stage.position)
+    if not outcome.ties and task_types.of(task.stage).follow_up(item, task.key, outcome.result):
+        rebuild(task, item)
+    else:
+        advance(item, changed=task.stage.position)
+
+
+def rebuild(task: Task, item: Item) -> None:
+    """Retire a locked item's task, and make whatever its stage now calls for."""
+    retire(task)
+    advance(item, changed=task.stage.position - 1)
 
 
 def advance(item: Item, *, changed: int = -1) -> None:
@@ -61,6 +71,19 @@ def advance(item: Item, *, changed: int = -1) -> None:
         item.state, item.stage = Item.State.DONE, None
         WORKFLOWS[item.project.workflow].finish(item, earlier)
     item.save(update_fields=["state", "stage", "references", "extras"])
+
+
+def changes_under(task: Task) -> tuple[list[str], list[str]]:
+    """Return what a stale task shows that it no longer would, and what it would show instead."""
+    earlier: Results = defaultdict(list)
+    resolved = live_tasks(task.item).filter(state=State.RESOLVED)
+    for key, result in resolved.values_list("stage__key", "result"):
+        earlier[key].append(result or {})
+    kind = task_types.of(task.stage)
+    specs = (spec for spec in kind.build(task.stage, task.item, earlier) if spec.key == task.key)
+    old = kind.outline(task.payload)
+    new = [line for spec in specs for line in kind.outline(spec.payload)]
+    return [line for line in old if line not in new], [line for line in new if line not in old]
 
 
 def retire(task: Task) -> None:

@@ -8,7 +8,7 @@ from annotation.engine import slots
 from annotation.models import Assignment, Desk, Member, Slot, Stage, Task
 
 # A late response is not here: its author may have the task again and make it count.
-SETTLED = (Assignment.State.COUNTED, Assignment.State.SKIPPED)
+SETTLED = (Assignment.State.COUNTED, Assignment.State.SKIPPED, Assignment.State.REMOVED)
 
 
 def sit_down(member: Member, stage: Stage) -> Desk:
@@ -23,23 +23,27 @@ def sit_down(member: Member, stage: Stage) -> Desk:
 def claim(member: Member, stage: Stage) -> tuple[Desk, Assignment | None]:
     """Return the task that the member holds, or lease them a new one."""
     desk = sit_down(member, stage)
-    if desk.current and slots.hold(desk.current, member, stage):
+    if desk.current and member.may_work_in(stage) and slots.hold(desk.current, member, stage):
         return desk, _assign(desk, desk.current)
     return desk, move_on(desk)
 
 
 def move_on(desk: Desk) -> Assignment | None:
     """Lease a new task to a locked desk that holds none, and save the desk."""
-    slot = _lease_next(desk)
+    slot = _lease_next(desk) if desk.member.may_work_in(desk.stage) else None
     desk.current = slot.task if slot else None
     desk.save(update_fields=["current", "cursor", "done"])
     return _assign(desk, slot.task) if slot else None
 
 
 def eligible(member: Member, stage: Stage) -> QuerySet[Slot]:
-    """Return the stage's slots in tasks that this member has neither answered nor skipped."""
+    """Return the stage's slots in tasks that this member has neither answered nor skipped.
+
+    Nobody is set to work on a stale task, nor on one whose item has gone back a stage.
+    """
+    current = Task.objects.filter(pk=OuterRef("task"), changed_basis="", item__stage=stage)
     settled = Assignment.objects.filter(task=OuterRef("task"), member=member, state__in=SETTLED)
-    return Slot.objects.filter(~Exists(settled), stage=stage)
+    return Slot.objects.filter(~Exists(settled), Exists(current), stage=stage)
 
 
 def _lease_next(desk: Desk) -> Slot | None:

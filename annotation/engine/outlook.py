@@ -6,7 +6,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.engine import claiming, slots, status
-from annotation.models import Assignment, Member, Stage
+from annotation.models import Assignment, Member, Stage, Task
+from annotation.models.tasks import STALE
 
 COUNT_LIMIT = 1000
 
@@ -43,6 +44,19 @@ NOT_STARTED = Idle(
     "The project's lead has not started this work. This page will pick it up when they do.",
     may_change=True,
 )
+STOPPED = Idle(
+    "stopped",
+    "Your work is paused",
+    "Many of your recent answers did not pass the checks. The project's lead can see this, and can "
+    "let you go on. All that you submitted is kept.",
+    may_change=True,
+)
+NOT_A_WRITER = Idle(
+    "not_a_writer",
+    "This stage is for writers",
+    "The project's lead chooses who writes, on the People page.",
+    may_change=False,
+)
 DONE = Idle(
     "done", "All done", "There is nothing left for you in this stage. Thank you!", may_change=False
 )
@@ -50,15 +64,20 @@ DONE = Idle(
 
 def tasks_left(member: Member, stage: Stage) -> int:
     """Count, up to a limit, the tasks that the member holds or could be handed now."""
+    if not member.may_work_in(stage):
+        return 0
     unfilled = claiming.eligible(member, stage).filter(state__in=slots.UNFILLED)
     held_by_others = Q(expires_at__gt=timezone.now()) & ~Q(member=member)
     return unfilled.exclude(held_by_others).values("task").distinct()[:COUNT_LIMIT].count()
 
 
 def why_idle(member: Member, stage: Stage) -> Idle:
+    if not member.may_work_in(stage):
+        return STOPPED if member.stop_reason else NOT_A_WRITER
     if claiming.eligible(member, stage).filter(state__in=slots.UNFILLED).exists():
         return HELD
-    if status.waiting_for(stage).exists():
+    stale = stage.tasks.filter(STALE, state=Task.State.OPEN, item__stage=stage)
+    if status.waiting_for(stage).exists() or stale.exists():
         return WAITING
     skips = member.assignments.filter(stage=stage, state=Assignment.State.SKIPPED)
     if skips.filter(task__slots__state__in=slots.UNFILLED).exists():

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation import task_types
-from annotation.engine import advancing, claiming, slots
+from annotation.engine import advancing, claiming, slots, stopping
 from annotation.models import Assignment, Desk, Member, Response, Stage
 from annotation.task_types.base import Json
 from modeling.errors import InputError
@@ -26,8 +26,9 @@ class Receipt:
 @dataclass(frozen=True)
 class DraftReceipt:
     is_saved: bool
-    revision: int
+    version: int
     will_count: bool
+    answer: Json | None  # what the server holds, where that is not what was sent
 
 
 def history(member: Member, stage: Stage) -> QuerySet[Assignment]:
@@ -57,20 +58,39 @@ def working_answer(assignment: Assignment) -> Json | None:
 
 @transaction.atomic
 def save_draft(
-    member: Member, stage: Stage, task_id: int, *, answer: Json, revision: int
+    member: Member,
+    stage: Stage,
+    task_id: int,
+    *,
+    answer: Json | None,
+    version: int,
+    editor: str = "",
 ) -> DraftReceipt:
-    """Keep unfinished work and renew the lease. A draft from before a submit is refused."""
+    """Keep unfinished work, or drop it with None, and renew the lease.
+
+    A draft is refused if the task was submitted, or drafted by another editor, after `version`.
+    """
     _check_storable(answer)
     desk = claiming.sit_down(member, stage)
     assignment = history(member, stage).get(task=task_id)
-    if is_saved := revision == assignment.revision:
-        assignment.draft = answer
-        assignment.save(update_fields=["draft"])
-    if desk.current_id == task_id:
+    if is_saved := version == assignment.version or editor == assignment.editor != "":
+        assignment.draft, assignment.editor = answer, editor
+        assignment.version += 1
+        assignment.save(update_fields=["draft", "editor", "version"])
+    if not _may_count(assignment, member, stage):
+        will_count = False
+    elif desk.current_id == task_id:
         will_count = slots.hold(assignment.task, member, stage)
     else:
         will_count = slots.own_or_free(list(assignment.task.slots.all()), member) is not None
-    return DraftReceipt(is_saved, assignment.revision, will_count)
+    held = None if is_saved and answer is not None else working_answer(assignment)
+    return DraftReceipt(is_saved, assignment.version, will_count, held)
+
+
+def feedback(member: Member, stage: Stage, task_id: int, *, answer: Json) -> Json:
+    _check_storable(answer)
+    payload = history(member, stage).values_list("task__payload", flat=True).get(task=task_id)
+    return task_types.of(stage).feedback(payload, answer)
 
 
 def submit(
@@ -83,12 +103,20 @@ def submit(
         assignment = history(member, stage).get(task=task_id)
         answer = task_types.of(stage).clean(assignment.task.payload, answer)
         if not (request_id and _was_received(assignment, request_id)):
+            if assignment.state == State.COUNTED and not member.may_work_in(stage):
+                raise InputError(
+                    "You cannot revise work in this stage now. Ask the project's lead."
+                )
             _accept(desk, assignment, answer, request_id)
             if desk.current_id == task_id:
                 return Receipt(assignment, desk, claiming.move_on(desk))
             desk.save(update_fields=["done"])
     # Renewing the held task may wait for a lock, so this transaction's locks go first.
     return Receipt(assignment, *claiming.claim(member, stage))
+
+
+def _may_count(assignment: Assignment, member: Member, stage: Stage) -> bool:
+    return member.may_work_in(stage) and assignment.state != State.REMOVED
 
 
 def _was_received(assignment: Assignment, request_id: str) -> bool:
@@ -106,10 +134,16 @@ def _accept(desk: Desk, assignment: Assignment, answer: Json, request_id: str) -
             revision=assignment.revision, data=answer, request_id=request_id
         )
     places = slots.lock_all(assignment.task)
-    if slot := slots.own_or_free(places, desk.member):
+    may_count = _may_count(assignment, desk.member, desk.stage)
+    if slot := may_count and slots.own_or_free(places, desk.member):
         slots.fill(slot, desk.member)
-    assignment.state, assignment.draft = State.COUNTED if slot else State.LATE, None
-    assignment.save(update_fields=["state", "revision", "draft"])
+    if assignment.state != State.REMOVED:
+        assignment.state = State.COUNTED if slot else State.LATE
+    assignment.draft, assignment.editor, assignment.version = None, "", assignment.version + 1
+    assignment.is_poor = task_types.of(desk.stage).is_poor(answer)
+    assignment.save(update_fields=["state", "revision", "draft", "editor", "version", "is_poor"])
+    if assignment.is_poor is not None and may_count:
+        stopping.check(desk.member, desk.stage)
     if slot and not any(place.state in slots.UNFILLED for place in places):
         advancing.resolve(item, assignment.task_id)
 
@@ -119,7 +153,7 @@ def skip(member: Member, stage: Stage, task_id: int) -> Receipt:
     with transaction.atomic():
         desk = claiming.sit_down(member, stage)
         assignment = history(member, stage).get(task=task_id)
-        if assignment.state != State.COUNTED:
+        if assignment.state not in (State.COUNTED, State.REMOVED):
             assignment.state = State.SKIPPED
             assignment.save(update_fields=["state"])
             slots.release(assignment.task.slots.filter(member=member))
@@ -135,7 +169,7 @@ def flag(member: Member, stage: Stage, task_id: int, *, note: str) -> None:
         assignment.save(update_fields=["flag"])
 
 
-def _check_storable(answer: Json) -> None:
+def _check_storable(answer: Json | None) -> None:
     """Refuse now what PostgreSQL or an export would refuse later."""
     try:
         encoded = orjson.dumps(answer)

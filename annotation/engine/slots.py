@@ -50,6 +50,12 @@ def release(slots: QuerySet[Slot]) -> None:
     slots.filter(state=State.LEASED).update(state=State.RETURNED, member=None, expires_at=None)
 
 
+def release_held_by(member: Member) -> None:
+    """Give back the slots that a member holds in stages where they may no longer work."""
+    stages = [stage for stage in member.project.stages.all() if not member.may_work_in(stage)]
+    release(Slot.objects.filter(stage__in=stages, member=member))
+
+
 def create(tasks: list[Task], stage: Stage) -> None:
     Slot.objects.bulk_create(
         Slot(task=task, stage=stage) for task in tasks for _ in range(stage.overlap)

@@ -68,6 +68,8 @@ def unfinished(project: Project) -> dict[int, str]:
     }
     idle = project.items.filter(state__in=states).values_list("pk", "state")
     reasons = {pk: states[state] for pk, state in idle}
+    empty = project.items.filter(state=Item.State.DONE, references__isnull=True)
+    reasons |= dict.fromkeys(empty.values_list("pk", flat=True), "Nothing was written for it")
     tasks = tasks_in_play(project)
     # Later lines win, so an item's earliest obstacle is the one named.
     for item, stage in tasks.filter(STALE).values_list("item", "stage__name"):

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from annotation import task_types
 from annotation.engine import advancing, slots
-from annotation.models import Assignment, Item, Stage, Task
+from annotation.models import Assignment, Item, Slot, Stage, Task
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
@@ -23,24 +24,68 @@ def _locked(task: Task) -> Iterator[Item]:
         yield item
 
 
+def even_votes(task: Task) -> dict[str, list[str]]:
+    """Return the questions that are the lead's to decide, whether or not they have yet."""
+    if task.state not in (Task.State.TIED, Task.State.RESOLVED):
+        return {}
+    return advancing.resolution(task, decision={}).ties
+
+
 def decide(task: Task, choices: dict[str, str]) -> None:
-    """Settle a tie. A choice holds only for as long as the votes stay tied."""
+    """Settle a tie, or change one's mind. A choice holds only while the votes stay even."""
     with _locked(task) as item:
-        if task.state != Task.State.TIED:
+        if not (ties := even_votes(task)):
             raise InputError("This task is not tied any more.")
-        ties = advancing.resolution(task).ties
         if any(choices.get(key) not in options for key, options in ties.items()):
             raise InputError("Make a choice for every tied row.")
-        task.decision = (task.decision or {}) | {key: choices[key] for key in ties}
-        task.save(update_fields=["decision"])
-        advancing.resolve(item, task.pk)
+        _record(item, task, {key: choices[key] for key in ties})
+
+
+def overrule(task: Task, text: str) -> None:
+    """Prefer another of a task's options to the one chosen. An empty text takes that back."""
+    with _locked(task) as item:
+        kind = task_types.of(task.stage)
+        ruling = kind.ruling(task.payload, task.result) if task.result else None
+        if not ruling or (text and text not in [option.text for option in ruling.options]):
+            raise InputError("The responses have changed. Look at them again.")
+        _record(item, task, {"overrule": text} if text else None)
+
+
+def _record(item: Item, task: Task, decision: dict[str, str] | None) -> None:
+    task.decision = decision
+    task.save(update_fields=["decision"])
+    advancing.resolve(item, task.pk)
 
 
 def finish_early(task: Task) -> None:
-    """Resolve a task from the responses that it has."""
+    """Resolve a task from the responses that it has. With none, a vote goes to the lead."""
     with _locked(task) as item:
+        _count_late_work(task)
         slots.close(task)
+        is_unanswered = not task.slots.filter(state=Slot.State.FILLED).exists()
+        if is_unanswered and not advancing.resolution(task, decision={}).ties:
+            raise InputError("This task has no response to finish it with.")
         advancing.resolve(item, task.pk)
+
+
+def ask_one_more(task: Task) -> None:
+    with _locked(task) as item:
+        _refit(item, task, task.slots.exclude(state=Slot.State.CLOSED).count() + 1)
+
+
+@transaction.atomic
+def uncount(assignment: Assignment) -> bool:
+    """Keep a response out of the result and give its slot to someone else, if it was counted."""
+    task = assignment.task
+    item = advancing.lock_item(task.item_id)
+    counted = task.assignments.filter(pk=assignment.pk, state=Assignment.State.COUNTED)
+    if not counted.exclude(task__state=Task.State.RETIRED).update(state=Assignment.State.REMOVED):
+        return False
+    # A removed item's slots stay closed, and restoring it makes up the number.
+    state = Slot.State.CLOSED if item.state == Item.State.WITHDRAWN else Slot.State.RETURNED
+    task.slots.filter(member=assignment.member_id).update(state=state, member=None)
+    _settle(item, task)
+    return True
 
 
 def keep_stale(task: Task) -> None:
@@ -54,8 +99,7 @@ def redo_stale(task: Task) -> None:
     with _locked(task) as item:
         if not task.is_stale:
             raise InputError("This task is not stale any more.")
-        advancing.retire(task)
-        advancing.advance(item, changed=task.stage.position - 1)
+        advancing.rebuild(task, item)
 
 
 def offer_again(task: Task) -> None:
@@ -76,15 +120,34 @@ def apply_overlap(stage: Stage, progress: Progress = silent) -> None:
             item = advancing.lock_item(item_id)
             task = Task.objects.select_related("stage").get(pk=task_id)
             if task.state in UNRESOLVED and item.state != Item.State.WITHDRAWN:
-                _refit(item, task)
+                _refit(item, task, task.stage.overlap)
 
 
-def _refit(item: Item, task: Task) -> None:
-    slots.fit(task, task.stage.overlap)
-    if task.slots.filter(state__in=slots.UNFILLED).exists():
-        Task.objects.filter(pk=task.pk).update(state=Task.State.OPEN, result=None)
-    else:
+def _refit(item: Item, task: Task, overlap: int) -> None:
+    slots.fit(task, overlap)
+    _count_late_work(task)
+    _settle(item, task)
+
+
+def _count_late_work(task: Task) -> None:
+    """Work that found no slot takes one that has come free, before anyone new is asked."""
+    late = task.assignments.filter(state=Assignment.State.LATE).select_related("member")
+    for assignment in late.order_by("pk"):
+        slot = slots.own_or_free(slots.lock_all(task), assignment.member)
+        if slot and assignment.member.may_work_in(task.stage):
+            slots.fill(slot, assignment.member)
+            late.filter(pk=assignment.pk).update(state=Assignment.State.COUNTED)
+
+
+def _settle(item: Item, task: Task) -> None:
+    """Resolve a task whose slots have changed, or open it again."""
+    is_in_play = item.state != Item.State.WITHDRAWN
+    if is_in_play and not task.slots.filter(state__in=slots.UNFILLED).exists():
         advancing.resolve(item, task.pk)
+        return
+    Task.objects.filter(pk=task.pk).update(state=Task.State.OPEN, result=None)
+    if is_in_play:
+        advancing.advance(item, changed=task.stage.position)
 
 
 @transaction.atomic
@@ -109,11 +172,12 @@ def restore(item: Item) -> None:
         return
     item.state = Item.State.DONE if item.is_imported else Item.State.ACTIVE
     item.save(update_fields=["state"])
-    if item.is_imported:
-        return
-    for task in advancing.live_tasks(item).filter(state=Task.State.OPEN):
-        _refit(item, task)
-    # Responses may have been revised meanwhile.
-    for task in advancing.live_tasks(item).exclude(state=Task.State.OPEN):
-        advancing.resolve(item, task.pk)
-    advancing.advance(item, changed=0)
+    # Responses may have come in or been revised meanwhile, and one result can retire later tasks.
+    for task in advancing.live_tasks(item):
+        task.refresh_from_db()
+        if task.state == Task.State.OPEN:
+            _refit(item, task, task.stage.overlap)
+        else:
+            advancing.resolve(item, task.pk)
+    if not item.is_imported:
+        advancing.advance(item, changed=0)

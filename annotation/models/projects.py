@@ -1,9 +1,14 @@
 """Projects and the people in them."""
 
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+
+if TYPE_CHECKING:
+    from annotation.models.tasks import Stage
 
 
 class Role(models.TextChoices):
@@ -59,6 +64,10 @@ class Member(models.Model):
     @property
     def is_lead(self) -> bool:
         return self.role == Role.LEAD
+
+    def may_work_in(self, stage: "Stage") -> bool:
+        annotates = self.is_active and self.role != Role.RESEARCHER and not self.stop_reason
+        return annotates and (self.is_writer or not stage.is_for_writers)
 
 
 class SecretLink(models.Model):

@@ -111,6 +111,9 @@ class Assignment(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     revision = models.PositiveIntegerField(default=0)  # of the newest response
     draft = models.JSONField(null=True)
+    # Each draft and submit raises the version, so that an outdated window cannot overwrite them.
+    version = models.PositiveIntegerField(db_default=0, default=0)
+    editor = models.CharField(max_length=64, blank=True, db_default="")  # the draft's browser
     is_poor = models.BooleanField(null=True)  # empty if not judged, or if the lead excused it
     flag = models.TextField(blank=True)  # what the member says is wrong, until the lead clears it
 

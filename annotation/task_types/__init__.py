@@ -2,7 +2,10 @@
 
 from annotation.models import Stage
 from annotation.task_types.base import TaskType
+from annotation.task_types.qa_rewriting import QaRewriting
+from annotation.task_types.question_matching import QuestionMatching
 from annotation.task_types.sentence_labelling import SentenceLabelling
+from annotation.task_types.summary_polishing import SummaryPolishing
 from annotation.task_types.summary_writing import SummaryWriting
 
 _registered: dict[str, TaskType] = {}
@@ -18,3 +21,6 @@ def of(stage: Stage) -> TaskType:
 
 register(SentenceLabelling())
 register(SummaryWriting())
+register(QaRewriting())
+register(SummaryPolishing())
+register(QuestionMatching())

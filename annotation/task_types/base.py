@@ -8,8 +8,10 @@ from typing import Any, ClassVar
 from django import forms
 
 from annotation.models import Item, Stage
+from modeling.errors import InputError
 
 Json = dict[str, Any]
+Answers = dict[str, Json]  # by their authors' pseudonyms, in the order that they were handed out
 Results = dict[str, list[Json]]  # an item's task results, by the key of their stage
 
 
@@ -35,13 +37,32 @@ class Question:
     key: str
     text: str
     answers: list[str]
+    is_vote: bool = False
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    note: str
+    is_chosen: bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A choice that the task type made. A lead's own comes back as decision["overrule"]."""
+
+    title: str
+    reason: str
+    options: list[Option]
 
 
 class TaskType(ABC):
     # Its screen is templates/tasks/<name>.html, run by static/js/tasks/<name>.js.
     name: ClassVar[str]
     # The fields of Stage.options that a lead may set.
-    options_form: ClassVar[type[forms.Form]]
+    options_form: ClassVar[type[forms.Form]] = forms.Form
+    # Whether `is_poor` judges its answers, so that people can be stopped for them.
+    judges: ClassVar[bool] = False
 
     @abstractmethod
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
@@ -52,12 +73,31 @@ class TaskType(ABC):
         """Return the answer as it is stored, or raise InputError saying what to change."""
 
     @abstractmethod
-    def resolve(self, payload: Json, answers: list[Json], decision: Json) -> Resolution:
+    def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         """Combine the counted answers. `decision` holds the lead's choices for ties."""
 
     @abstractmethod
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         """Lay answers side by side."""
+
+    def feedback(self, payload: Json, answer: Json) -> Json:
+        """Return advice on an unfinished answer. It is asked for as people type."""
+        return {}
+
+    def is_poor(self, answer: Json) -> bool | None:
+        """Judge a cleaned answer, or return None for no verdict."""
+        return None
+
+    def follow_up(self, item: Item, key: str, result: Json) -> bool:
+        """Act on a task's result. Return True if `build` now gives another task in its place."""
+        return False
+
+    def ruling(self, payload: Json, result: Json) -> Ruling | None:
+        return None
+
+    def outline(self, payload: Json) -> list[str]:
+        """List what a task takes from earlier stages, so that a lead can see what has changed."""
+        return []
 
     def context(self, payload: Json) -> tuple[str, list[str]] | None:
         """Return a heading and the texts that a lead needs beside the questions."""
@@ -66,3 +106,13 @@ class TaskType(ABC):
     def agreement(self, results: Iterable[Json]) -> float | None:
         """Return Fleiss' kappa, where answers are votes."""
         return None
+
+
+def written_text(answer: Json, *, limit: int, may_be_empty: bool = False) -> str:
+    """Return the "text" of an answer, as one paragraph."""
+    text = answer.get("text")
+    if not isinstance(text, str) or not (may_be_empty or text.strip()):
+        raise InputError("Write something first.")
+    if len(text) > limit:
+        raise InputError(f"This has {len(text):,} characters. The limit is {limit:,}.")
+    return " ".join(text.split())

@@ -1,7 +1,5 @@
 """One writer's three summaries of a pair, written an aspect at a time (CoCoSum, figure 6)."""
 
-import re
-
 from django import forms
 
 from annotation.comparative.sentences import (
@@ -13,13 +11,19 @@ from annotation.comparative.sentences import (
     entity_names,
 )
 from annotation.models import Item, Stage
-from annotation.task_types.base import Json, Question, Resolution, Results, TaskSpec, TaskType
+from annotation.task_types.base import (
+    Answers,
+    Json,
+    Question,
+    Resolution,
+    Results,
+    TaskSpec,
+    TaskType,
+)
 from modeling.errors import InputError
 from modeling.examples import PAIR_PARTS
 from modeling.keywords import key_words
-from modeling.text import count_words
-
-_ENDS_A_SENTENCE = re.compile(r"[.!?…。！？][\"'”’)]*$")
+from modeling.text import as_sentence, count_words
 
 
 class Options(forms.Form):
@@ -70,10 +74,18 @@ class SummaryWriting(TaskType):
             "marks": marks,
         }
 
-    def resolve(self, payload: Json, answers: list[Json], decision: Json) -> Resolution:
+    def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         return Resolution(
-            {part: [_joined(payload, answer, part) for answer in answers] for part in PAIR_PARTS}
+            {part: [_joined(payload, a, part) for a in answers.values()] for part in PAIR_PARTS}
         )
+
+    def outline(self, payload: Json) -> list[str]:
+        return [
+            f"{step['kind'].capitalize()}: {sentence['text']}"
+            for step in payload["steps"]
+            for side in step["sides"]
+            for sentence in side["sentences"]
+        ]
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         headings = [*(f"Only {name}" for name in payload["entities"]), "Common to both"]
@@ -122,4 +134,4 @@ def _piece(text: object, box: Json, limit: int) -> str | None:
 
 def _joined(payload: Json, answer: Json, part: str) -> str:
     pieces = [answer["texts"][box["key"]] for box in _boxes(payload) if box["part"] == part]
-    return " ".join(p if _ENDS_A_SENTENCE.search(p) else f"{p}." for p in pieces if p)
+    return " ".join(as_sentence(piece) for piece in pieces if piece)

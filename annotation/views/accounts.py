@@ -87,10 +87,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             with transaction.atomic():
                 if form:
                     user.save()
-                invites.accept(invite, user)
+                member = invites.accept(invite, user)
         except InputError as error:
             return _dead_link(request, str(error))
         auth.login(request, user)
+        if member.role != invite.role:
+            messages.info(
+                request, f"You are already here as {member.role}. Only a lead can change that."
+            )
         return redirect(invite.project)
     return render(request, "accounts/join.html", {"invite": invite, "form": form})
 

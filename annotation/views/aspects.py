@@ -26,7 +26,7 @@ from modeling.errors import InputError
 SKIPPED_A_PAGE = 100
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 def sentences(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     # The outcome of a move shows beside its buttons, where the top of the page is out of sight.
@@ -78,7 +78,7 @@ def _training(project: Project) -> dict[str, Any]:
     }
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 @require_POST
 def retrain(request: HttpRequest, member: Member) -> HttpResponseBase:
     form = forms.RetrainForm(request.POST)
@@ -88,7 +88,7 @@ def retrain(request: HttpRequest, member: Member) -> HttpResponseBase:
     return go_back(request, member)
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 def aspect_list(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     form = forms.DomainForm(request.POST or None)
@@ -107,7 +107,7 @@ def aspect_list(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "aspects/list.html", context | _training(project))
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 def aspect_form(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponseBase:
     project = member.project
     aspect = get_object_or_404(project.aspects, pk=pk) if pk is not None else None
@@ -124,14 +124,14 @@ def aspect_form(request: HttpRequest, member: Member, pk: int | None = None) -> 
     return render(request, "aspects/form.html", {"form": form, "aspect": aspect})
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 @require_POST
 def shift(request: HttpRequest, member: Member, pk: int, places: int) -> HttpResponseBase:
     definitions.shift(get_object_or_404(member.project.aspects, pk=pk), places)
     return redirect("aspect_list", member.project.slug)
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 @require_POST
 def delete(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     aspect = get_object_or_404(member.project.aspects, pk=pk)
@@ -139,7 +139,7 @@ def delete(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     return _regroup(request, member.project, f"Deleted “{aspect}”.")
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 @require_POST
 def restore(request: HttpRequest, member: Member) -> HttpResponseBase:
     definitions.replace_all(member.project, hotel_aspects())
@@ -152,7 +152,7 @@ def _regroup(request: HttpRequest, project: Project, message: str) -> HttpRespon
     return redirect("aspect_list", project.slug)
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 def label_files(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     is_sent = request.method == "POST"
@@ -170,14 +170,14 @@ def label_files(request: HttpRequest, member: Member) -> HttpResponseBase:
     return render(request, "aspects/labels.html", context | _training(project))
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 def skipped_rows(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     file = get_object_or_404(member.project.label_files, pk=pk)
     page = Paginator(file.skipped, SKIPPED_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "aspects/skipped.html", {"file": file, "page": page})
 
 
-@project_page(LEADS)
+@project_page(LEADS, workflow="comparative")
 @require_POST
 def remove_labels(request: HttpRequest, member: Member, pk: int | None = None) -> HttpResponseBase:
     if pk is None:

@@ -10,7 +10,11 @@ from django.views.decorators.http import require_POST
 
 from annotation import access
 from annotation.accounts import invites, links, members
+from annotation.background.work import REOPEN
+from annotation.engine import stopping
 from annotation.models import Member, Role
+from annotation.views import items
+from jobs.queue import enqueue
 from modeling.errors import InputError
 
 
@@ -20,15 +24,22 @@ class InviteForm(forms.Form):
     days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=90, initial=7)
 
 
-def _page(
-    request: HttpRequest, lead: Member, form: InviteForm, *, link: str = "", purpose: str = ""
-) -> HttpResponse:
+def _hand_over(request: HttpRequest, lead: Member, link: str, purpose: str) -> HttpResponse:
+    """Show a new link after a redirect, so that a reload does not make another."""
+    request.session[f"new-link-{lead.pk}"] = [access.shareable(request, link), purpose]
+    return redirect("people", lead.project.slug)
+
+
+def _page(request: HttpRequest, lead: Member, form: InviteForm) -> HttpResponse:
     people = lead.project.members.select_related("user").annotate(done=Sum("desks__done"))
-    url = link and access.shareable(request, link)
+    url, purpose = request.session.pop(f"new-link-{lead.pk}", ["", ""])
     context = {
         "people": people.order_by("-is_active", "pk"),
+        "has_writers": lead.project.stages.filter(is_for_writers=True).exists(),
         "roles": Role.choices,
         "invites": invites.usable().filter(project=lead.project).order_by("pk"),
+        "stopped": [(person, stopping.examples(person)) for person in people if person.stop_reason],
+        "reopening": items.unfinished_job(lead.project, REOPEN),
         "form": form,
         "link": url,
         "purpose": purpose,
@@ -43,7 +54,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
     if not form.is_valid():
         return _page(request, member, form)
     link = invites.issue(member, **form.cleaned_data)
-    return _page(request, member, form, link=link, purpose="Invite link")
+    return _hand_over(request, member, link, "Invite link")
 
 
 @require_POST
@@ -73,16 +84,38 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 
 @require_POST
 @access.project_page(access.LEADS)
+def steer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    person = get_object_or_404(member.project.members, pk=pk)
+    match request.POST.get("action"):
+        case "writer" | "not_writer" as action:
+            members.mark_as_writer(person, action == "writer")
+            outcome = "is a writer now" if person.is_writer else "is no longer a writer"
+        case "resume":
+            stopping.resume(person)
+            outcome = "can work again, and is judged afresh"
+        case "reopen":
+            title, scope = f"Reopen the tasks of {person}", member.project.job_scope
+            enqueue(REOPEN, title=title, scope=scope, arguments={"member_id": person.pk})
+            outcome = "stays stopped, and a job is giving their tasks to others"
+        case _:
+            raise InputError("Choose one of the buttons.")
+    messages.success(request, f"{person} {outcome}.")
+    return redirect("people", member.project.slug)
+
+
+@require_POST
+@access.project_page(access.LEADS)
 def reset(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     person = get_object_or_404(member.project.members, pk=pk, is_active=True)
     link = links.reset_path(person, lead=member)
     purpose = f"Password link for {person}, good for one use within a day"
-    return _page(request, member, InviteForm(), link=link, purpose=purpose)
+    return _hand_over(request, member, link, purpose)
 
 
 urlpatterns = [
     path("people/", index, name="people"),
     path("people/<int:pk>/", change, name="member_change"),
+    path("people/<int:pk>/steer/", steer, name="member_steer"),
     path("people/<int:pk>/reset/", reset, name="member_reset"),
     path("people/invites/<int:pk>/revoke/", revoke, name="invite_revoke"),
 ]

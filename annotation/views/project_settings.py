@@ -1,5 +1,7 @@
 """A project's name, and how each of its stages is run."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.db import transaction
@@ -10,6 +12,7 @@ from django.urls import path
 from annotation import access, task_types
 from annotation.background.work import CHANGE_OVERLAP
 from annotation.models import Member, Project, Stage
+from annotation.views.items import unfinished_job
 from jobs.queue import enqueue
 
 
@@ -22,10 +25,24 @@ class NameForm(forms.ModelForm):
 class StageForm(forms.ModelForm):
     overlap = forms.IntegerField(label="People per task", min_value=1, max_value=20)
     lease_minutes = forms.IntegerField(label="Lease, in minutes", min_value=1, max_value=10_080)
+    stop_after = forms.IntegerField(
+        label="Stop people after",
+        help_text="responses at least; 0 stops nobody",
+        min_value=0,
+        max_value=1000,
+    )
+    stop_percent = forms.IntegerField(
+        label="if this % are poor", help_text="of their last 50", min_value=1, max_value=100
+    )
 
     class Meta:
         model = Stage
-        fields = ["overlap", "lease_minutes", "guidelines"]
+        fields = ["overlap", "lease_minutes", "stop_after", "stop_percent", "guidelines"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not task_types.of(self.instance).judges:
+            del self.fields["stop_after"], self.fields["stop_percent"]
 
 
 @access.project_page(access.LEADS)
@@ -40,7 +57,11 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
         for stage in project.stages.all()
     ]
     if not all(form.is_valid() for form in [name, *(form for pair in stages for form in pair)]):
-        return render(request, "projects/settings.html", {"name": name, "stages": stages})
+        return render(
+            request,
+            "projects/settings.html",
+            {"name": name, "stages": stages, "job": unfinished_job(project, CHANGE_OVERLAP)},
+        )
     with transaction.atomic():
         name.save()
         for form, options in stages:
@@ -54,7 +75,6 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
                     arguments={"stage_id": stage.pk},
                     link=project.get_absolute_url(),
                 )
-                messages.info(request, f"{stage}: a job is updating the unfinished tasks.")
     messages.success(request, "The settings are saved.")
     return redirect("project_settings", project.slug)
 

@@ -57,5 +57,9 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
             kind: tasks.count() for kind, tasks in status.needing_review(project).items()
         },
     }
+    active = project.members.filter(is_active=True)
+    context["stopped"] = active.exclude(stop_reason="").count()
+    needs_writers = project.stages.filter(is_for_writers=True).exists()
+    context["lacks_writer"] = needs_writers and not active.filter(is_writer=True).exists()
     context["overlap"] = max(stage.overlap for stage in project.stages.all())
     return render(request, "projects/overview.html", context)

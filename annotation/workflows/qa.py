@@ -8,9 +8,9 @@ Turn a question and its answer into one or two statements that make sense alone.
 
 "Does it fit a 15 inch laptop?" and "Yes, easily" become "The sleeve easily fits a 15 inch laptop."
 
-Name the thing ("The sleeve", "The product") and do not open with "It". Say what the question was \
-about. Leave out "yes", "no", "I" and "we". Keep every number, unit and "not" that matters, and add \
-nothing of your own.
+Name the thing ("The sleeve", "The product") and do not open with "It". Say what the question \
+was about. Leave out "yes", "no", "I" and "we". Keep every number, unit and "not" that matters, \
+and add nothing of your own.
 
 The checks under the box are advice: if one is wrong, submit anyway. People whose rewrites keep \
 failing them are stopped until the project's lead has had a look.

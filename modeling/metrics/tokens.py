@@ -1,11 +1,10 @@
 """The words and stems that metrics count."""
 
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
 import regex
-
-from modeling.metrics.porter import stemmer
 
 # Scripts written without spaces count by the character. Marks belong to their word, as in Hindi.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -27,9 +26,17 @@ def split(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text.lower()))
 
 
+@cache
+def _stemmer() -> Callable[[str], str]:
+    """Published ROUGE figures rest on NLTK's Porter; Snowball's moves scores by about 0.1."""
+    from nltk.stem.porter import PorterStemmer  # here, since NLTK takes a second to load
+
+    return PorterStemmer().stem
+
+
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
-    return stemmer()(word) if _LONGEST_UNSTEMMED < len(word) <= _LONGEST_STEMMED else word
+    return _stemmer()(word) if _LONGEST_UNSTEMMED < len(word) <= _LONGEST_STEMMED else word
 
 
 def stems(text: str) -> list[str]:

@@ -60,6 +60,6 @@ def test_the_lead_of_another_project_cannot_reach_rows_by_id(
 ):
     item, task = new_pair(), take(annotator, labelling)
     projects.create(name="Other", slug="other", workflow="comparative", lead=outsider)
-    rows = {"pair_remove": item, "review_task": task, "member_reset": annotator}
+    rows = {"item_remove": item, "review_task": task, "member_reset": annotator}
     for name, row in (rows | {"member_change": annotator, "pair": item}).items():
         assert client_for(outsider).post(reverse(name, args=["other", row.pk])).status_code == 404

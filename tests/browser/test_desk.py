@@ -42,7 +42,7 @@ def desk(project, annotator, page_for):
 
 def test_labelling_by_keyboard_and_revising_by_the_back_button(desk):
     press(desk, "2", "Enter")
-    expect(desk.get_by_role("alert")).to_have_text("One sentence still needs a label.")
+    expect(desk.get_by_role("alert")).to_have_text("One row still needs a label.")
     press(desk, "1", "Enter")
     expect_done(desk, 1)
     desk.go_back()
@@ -157,3 +157,29 @@ def test_writing_a_pair(labelling, writing, annotator, new_pair, page_for):
     item.refresh_from_db()
     assert item.references == {"a": ["Guests say breakfast is fine."], "b": [""], "common": [""]}
     assert list(Response.objects.latest("pk").data["marks"].values()) == [True, False]
+
+
+def test_an_older_window_asks_before_it_replaces_newer_work(desk, annotator, page_for):
+    phone = open_desk(page_for(annotator), "label")
+    press(phone, "2", "2")
+    expect(phone.locator("#saved")).to_have_text("Draft saved")
+    press(desk, "1")
+    desk.get_by_role("button", name="The newer work").click()
+    expect(desk.locator(".choices [value=contrastive]:checked")).to_have_count(2)
+    press(desk, "1")
+    expect(desk.locator("#saved")).to_have_text("Draft saved")
+
+
+def test_old_work_can_be_read_and_its_edits_discarded_without_taking_a_task(desk, labelling):
+    url = desk.url
+    press(desk, "1", "1", "Enter")
+    expect_done(desk, 1)
+    press(desk, "1", "1", "Enter")
+    expect_done(desk, 2)
+    add_pair(labelling.project, {"room": ["A bed."]}, {"room": ["A bath."]})
+    desk.goto(url)
+    expect(desk.locator(CHOSEN)).to_have_count(2)
+    desk.on("dialog", lambda question: question.accept())
+    press(desk, "2", "d")
+    expect(desk.locator(".choices [value=common]:checked")).to_have_count(2)
+    assert list(Assignment.objects.values_list("draft", flat=True)) == [None, None]

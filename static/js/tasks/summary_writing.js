@@ -1,6 +1,6 @@
 import { Sentences } from "../work/sentences.js";
+import { countWords } from "../work/text.js";
 
-const countWords = (text) => text.match(/\S+/g)?.length ?? 0;
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([k, v]) => [k, change(v)]));
 
 /** One piece of a summary. Its value is its text, or null for "nothing to say". */
@@ -58,8 +58,8 @@ export function mount(root, desk, payload) {
     }
   }
 
-  function write() {
-    (boxesOf(at).find((box) => box.fault) ?? boxesOf(at)[0])?.text.focus();
+  function write(options) {
+    (boxesOf(at).find((box) => box.fault) ?? boxesOf(at)[0])?.text.focus(options);
   }
 
   function go(index) {
@@ -74,10 +74,15 @@ export function mount(root, desk, payload) {
     // Starting in the text keeps a writer's first letters from acting as shortcuts.
     if (at === last) steps[at].querySelector("h2").focus();
     else write();
+    scrollTo(0, 0);
   }
 
   const stepOf = (box) => (box ? steps.findIndex((step) => step.contains(box.element)) : last);
   tabs.forEach((tab, index) => (tab.onclick = () => go(index)));
+  // After a tick by mouse, the next letters are meant for the text and not as shortcuts.
+  for (const marks of root.querySelectorAll(".marks")) {
+    marks.onclick = ({ detail }) => void (detail && write({ preventScroll: true }));
+  }
   root.oninput = () => {
     refresh();
     desk.changed();

@@ -2,6 +2,8 @@
 
 export const config = document.getElementById("desk").dataset;
 
+export const randomId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 export class Failure extends Error {
   constructor(message, { isPassing = false } = {}) {
     super(message);

@@ -7,8 +7,9 @@
 //   finish(), true if the answer is ready to submit.
 
 import { isTyping, shortcut } from "../keys.js";
-import { call, config } from "./api.js";
+import { call, config, randomId } from "./api.js";
 import { Draft } from "./drafts.js";
+import { element } from "./text.js";
 
 const { mount } = await import(`../tasks/${config.type}.js`);
 const $ = (id) => document.getElementById(id);
@@ -18,6 +19,9 @@ const NOTES = {
   counted: "You have submitted this task. Submitting again revises your answer.",
   late: "Your answer is kept but does not count: the task had no place left for it.",
   skipped: "You skipped this task. You can still submit it.",
+  removed: "The project's lead has given this task to someone else. Your answer is kept but does not count.",
+  replaced: "This task has been replaced, so work on it is kept but no longer counts.",
+  stale: "Earlier work that this task rests on has changed. You can finish it, and the project's lead decides whether it is used.",
   open: "This task is no longer held for you. Submit it anyway: it counts if a place is free, and is kept if not.",
 };
 
@@ -34,7 +38,10 @@ const desk = {
   changed() {
     say("problem");
     draft.update(screen.read());
+    $("discard").hidden = task.state === "open";
   },
+  submit,
+  feedback: (answer) => call("POST", `tasks/${task.id}/feedback/`, { answer }).catch(() => null),
   nameAction(label, key) {
     $("submit-label").textContent = label;
     $("submit-key").textContent = key;
@@ -42,9 +49,8 @@ const desk = {
   async showSource(reference) {
     const source = await call("GET", `tasks/${task.id}/sources/${reference}/`).catch(fail);
     if (!source) return;
-    const sentence = Object.assign(document.createElement("mark"), { textContent: source.sentence });
     $("source-title").textContent = source.entity;
-    $("source-text").replaceChildren(source.before, sentence, source.after);
+    $("source-text").replaceChildren(source.before, element("mark", source.sentence), source.after);
     $("source").showModal();
   },
 };
@@ -55,19 +61,30 @@ function fail(failure) {
 
 function explainTask() {
   const isHeld = task?.id === heldId && task?.state === "open";
-  say("context", task && !isHeld ? NOTES[task.state] : "");
+  say("context", task && (NOTES[task.standing] ?? (!isHeld && NOTES[task.state])) || "");
+  $("discard").hidden = !task?.has_draft || task.state === "open";
   $("resume").hidden = !task || isHeld;
-  $("skip").hidden = !task || task.state === "counted" || task.state === "skipped";
+  $("skip").hidden = task?.state !== "open" && task?.state !== "late";
 }
 
 function reportDraft(status, receipt) {
   $("saved").textContent = status;
-  if (receipt && !receipt.will_count && task.state === "open") say("context", NOTES.open);
+  if (receipt && !receipt.will_count && task.state === "open") {
+    heldId = null;
+    explainTask();
+  }
 }
 
-function mirror(answer) {
-  screen.write(answer);
+function mirror() {
+  screen.write(task.answer);
   explainTask();
+}
+
+function clash(receipt) {
+  $("saved").textContent = "Saved on this device only";
+  $("take-theirs").onclick = () => draft.takeTheirs(receipt);
+  $("keep-mine").onclick = () => draft.keepMine(receipt, screen.read());
+  if (!$("clash").open) $("clash").showModal();
 }
 
 function show(next, { navigate = "pushState" } = {}) {
@@ -82,10 +99,10 @@ function show(next, { navigate = "pushState" } = {}) {
   $("idle").hidden = Boolean(task);
   $("saved").textContent = "";
   say("problem");
+  draft = task && new Draft(task, { report: reportDraft, mirror, clash });
   explainTask();
   scrollTo(0, 0);
   if (!task) return;
-  draft = new Draft(task, { report: reportDraft, mirror });
   screen = mount($("task"), desk, task.payload);
   screen.write(task.answer ?? {});
   screen.begin();
@@ -93,7 +110,7 @@ function show(next, { navigate = "pushState" } = {}) {
 
 function record(reply) {
   // Counting what is left is slow, so between claims the page counts down by itself.
-  left = reply.task ? Math.max(reply.left ?? left - (reply.done - done), 1) : 0;
+  left = reply.task ? Math.max(reply.left ?? left - (reply.done - done), 0) : 0;
   [done, heldId] = [reply.done, reply.task?.id];
   const amount = left >= config.limit ? `${left}+` : left;
   $("count").textContent = `${done} done` + (left ? `, about ${amount} left` : "");
@@ -106,6 +123,7 @@ function advance(reply, options) {
   if (!reply.idle) return;
   $("idle-title").textContent = reply.idle.title;
   $("idle-message").textContent = reply.idle.message;
+  $("idle-skipped").hidden = reply.idle.reason !== "skipped";
   if (!options?.isPoll) $("idle-title").focus();
   if (reply.idle.may_change) pollSoon();
 }
@@ -143,12 +161,12 @@ async function claim(options) {
 
 function submit() {
   if (!screen || isBusy || !screen.finish()) return;
-  const body = { answer: screen.read(), request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+  const body = { answer: screen.read(), request_id: randomId() };
   act(async () => {
     $("task").inert = true; // an edit made now would not be in the answer
     await draft.pause();
     const reply = await call("POST", `tasks/${task.id}/submit/`, body);
-    draft.submitted(body.answer, reply.outcome);
+    draft.submitted(body.answer, reply);
     advance(reply);
     $("saved").textContent = "Submitted";
     if (reply.outcome === "late") say("context", `The last task: ${NOTES.late}`);
@@ -173,15 +191,19 @@ async function goBack() {
 async function openAddress() {
   const id = Number(location.pathname.slice(config.url.length, -1));
   await draft?.flush();
-  const reply = await call("POST", "claim/");
-  if (!id || id === reply.task?.id) return advance(reply, { navigate: "replaceState" });
-  record(reply);
-  $("resume").hidden = false;
-  show((await call("GET", `tasks/${id}/`)).task, { navigate: null });
+  // Only reading old work must not take a new task from the others.
+  const found = id && (await call("GET", `tasks/${id}/`));
+  if (!found || found.is_held) return claim({ navigate: "replaceState" });
+  if (!left) $("count").textContent = `${(done = found.done)} done`;
+  show(found.task, { navigate: null });
 }
 
 $("submit").onclick = submit;
-$("skip").onclick = () => act(skip);
+$("skip").onclick = ({ detail }) => {
+  if (detail > 1) return; // a double-click would skip the next task too
+  if (!task.has_draft || confirm("Skip this task? Your draft is kept under Your work.")) act(skip);
+};
+$("discard").onclick = () => confirm("Go back to what you submitted?") && act(() => draft.discard());
 $("back").onclick = () => act(goBack);
 $("resume").onclick = () => act(claim);
 $("flag").onclick = () => $("flagging").showModal();
@@ -196,6 +218,15 @@ $("flagging").onsubmit = ({ submitter }) => {
     $("saved").textContent = "Flag sent";
   });
 };
+for (const dialog of document.querySelectorAll("dialog")) {
+  // Chromium gives a text box back its focus but not its caret, and typing then goes nowhere.
+  dialog.onclose = () => {
+    const box = document.activeElement;
+    if (!isTyping(box)) return;
+    box.blur();
+    box.focus();
+  };
+}
 addEventListener("popstate", () => act(openAddress));
 document.addEventListener("visibilitychange", () => document.hidden && draft?.flush());
 document.addEventListener("keydown", (event) => {

@@ -1,25 +1,27 @@
-// Unfinished work goes to this browser at once, to other tabs, and to the server after a pause.
+// Unfinished work goes to this browser at once, to its other tabs, and to the server after a pause.
 
-import { call, config } from "./api.js";
+import { call, config, randomId } from "./api.js";
 
 const PAUSE_MS = 500;
 const RETRY_MS = 3000;
+// This browser's tabs mirror each other, so to the server they are one editor.
+const editor = (localStorage["sumbench:editor"] ??= randomId());
 
 export class Draft {
   #timer;
   #sending = Promise.resolve();
   #isClosed = false;
 
-  /** `report(status, receipt)` follows the saving; `mirror(answer)` shows another tab's edit. */
-  constructor(task, { report, mirror }) {
-    Object.assign(this, { task, report, name: `sumbench:${config.owner}:${task.id}` });
+  /**
+   * `report(status, receipt)` follows the saving. `mirror()` shows `task.answer` after it changed
+   * elsewhere. `clash()` asks which to keep, when another browser has saved something else.
+   */
+  constructor(task, { report, mirror, clash }) {
+    Object.assign(this, { task, report, mirror, clash, name: `sumbench:${config.owner}:${task.id}` });
     this.tabs = new BroadcastChannel(this.name);
-    this.tabs.onmessage = ({ data }) => {
-      Object.assign(task, data);
-      mirror(data.answer);
-    };
+    this.tabs.onmessage = ({ data }) => this.#adopt(data);
     if (this.#unsent) {
-      task.answer = JSON.parse(this.#unsent);
+      Object.assign(task, JSON.parse(this.#unsent), { has_draft: true });
       this.#sendAfter(0);
     }
   }
@@ -29,8 +31,9 @@ export class Draft {
   }
 
   update(answer) {
-    localStorage.setItem(this.name, JSON.stringify(answer));
-    this.tabs.postMessage({ answer });
+    localStorage.setItem(this.name, JSON.stringify({ answer, version: this.task.version }));
+    this.task.has_draft = true;
+    this.tabs.postMessage({ answer, has_draft: true });
     this.report("Saving…");
     this.#sendAfter(PAUSE_MS);
   }
@@ -41,9 +44,27 @@ export class Draft {
     clearTimeout(this.#timer);
   }
 
-  submitted(answer, state) {
+  submitted(answer, { outcome, version }) {
     localStorage.removeItem(this.name);
-    this.tabs.postMessage({ answer, state });
+    this.tabs.postMessage({ answer, version, state: outcome, has_draft: false });
+  }
+
+  /** Go back to what was last submitted. */
+  async discard() {
+    await this.pause();
+    this.takeTheirs(await this.#put({ answer: null, version: this.task.version }), false);
+  }
+
+  takeTheirs({ answer, version }, hasDraft = true) {
+    localStorage.removeItem(this.name);
+    const state = { answer: answer ?? {}, version, has_draft: hasDraft };
+    this.tabs.postMessage(state);
+    this.#adopt(state);
+  }
+
+  keepMine({ version }, answer) {
+    this.task.version = version;
+    this.update(answer);
   }
 
   /** Sends that are queued never overtake each other. */
@@ -53,9 +74,18 @@ export class Draft {
 
   close() {
     this.#isClosed = true;
-    this.report = () => {};
+    this.report = this.clash = () => {};
     this.tabs.close();
     this.flush();
+  }
+
+  #adopt(state) {
+    Object.assign(this.task, state);
+    if ("answer" in state) this.mirror();
+  }
+
+  #put(body) {
+    return call("PUT", `tasks/${this.task.id}/draft/`, { ...body, editor }, { keepalive: document.hidden });
   }
 
   #sendAfter(delay) {
@@ -68,12 +98,10 @@ export class Draft {
     const text = this.#unsent;
     if (!text) return;
     try {
-      const body = { answer: JSON.parse(text), revision: this.task.revision };
-      const path = `tasks/${this.task.id}/draft/`;
-      const receipt = await call("PUT", path, body, { keepalive: document.hidden });
-      this.task.revision = receipt.revision;
-      // It was submitted elsewhere meanwhile, so these edits are a draft of the next revision.
-      if (!receipt.is_saved) return this.#sendAfter(0);
+      const receipt = await this.#put(JSON.parse(text));
+      if (!receipt.is_saved) return this.clash(receipt);
+      this.task.version = receipt.version;
+      if (!this.#isClosed) this.tabs.postMessage({ version: receipt.version });
       if (this.#unsent === text) localStorage.removeItem(this.name);
       this.report(this.#unsent ? "Saving…" : "Draft saved", receipt);
     } catch (failure) {

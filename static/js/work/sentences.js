@@ -1,5 +1,7 @@
 // Two lists of review sentences: moving through them, choosing, grouping by a word, and sources.
 
+import { element } from "./text.js";
+
 const WORD = /([\p{L}\p{N}]+)/u;
 const stem = (word) => word.toLowerCase().replace(/(?<=...)s$/, "");
 
@@ -9,8 +11,10 @@ export class Sentences {
     Object.assign(this, { root, desk, visible, current: null, word: "" });
     this.order = new Map([...root.querySelectorAll(".sentences")].map((list) => [list, [...list.children]]));
     root.onclick = ({ target }) => {
-      if (target.matches(".source")) desk.showSource(target.closest("li").dataset.source);
-      else if (target.matches("[data-ungroup]")) this.group("");
+      if (target.matches(".source")) {
+        target.blur(); // or the dialog would hand the focus back, and Enter would reopen it
+        desk.showSource(target.closest("li").dataset.source);
+      } else if (target.matches("[data-ungroup]")) this.group("");
       else if (target.dataset.word) this.toggle(target.dataset.word);
       else if (target.closest("li[data-id]")) this.select(target.closest("li"));
     };
@@ -109,7 +113,7 @@ export class Sentences {
       ArrowDown: () => this.move(1),
       ArrowUp: () => this.move(-1),
       g: () => this.groupByNextWord(),
-      o: () => this.current && this.desk.showSource(this.current.dataset.source),
+      o: () => this.current?.dataset.source && this.desk.showSource(this.current.dataset.source),
     }[key];
     // Arrows scroll a list that has the focus itself.
     if (!action || (key.startsWith("Arrow") && document.activeElement.matches(".card"))) return false;
@@ -122,7 +126,7 @@ function markWord(row, word) {
   const text = row.querySelector(".text");
   const pieces = text.textContent.split(WORD).map((piece) => {
     if (!word || stem(piece) !== stem(word)) return piece;
-    return Object.assign(document.createElement("mark"), { textContent: piece });
+    return element("mark", piece);
   });
   text.replaceChildren(...pieces);
   text.normalize();

@@ -12,6 +12,7 @@ from modeling.aspects.tables import read_sentences
 from modeling.aspects.training import train
 from modeling.embeddings import DEFAULT_ENCODER
 from modeling.errors import InputError
+from modeling.formats.files import SUFFIXES
 from sumbench import database
 from sumbench.management import base
 
@@ -78,6 +79,8 @@ def _check_options(options: dict[str, Any]) -> None:
         raise InputError("A project has its own labels, aspects and encoder. Give --project alone.")
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Cannot write {out}: --out must name a file in a folder that exists.")
+    if out.suffix.lower() in SUFFIXES - {".csv"}:
+        raise InputError(f"The output is CSV, so it cannot be named {out.name}.")
     inputs = filter(None, (options["file"], options["train"]))
     if out.exists() and any(out.samefile(path) for path in inputs):
         raise InputError(f"Writing {out} would replace a file that is read. Choose another --out.")

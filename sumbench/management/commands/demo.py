@@ -6,7 +6,7 @@ from sumbench.management import base
 
 
 class Command(base.Command):
-    help = "Add the model-written sample project, unless it is there."
+    help = "Add the model-written sample projects, unless they are there."
 
     def run(self, **options: Any) -> base.Report:
         ensure_demo(links.owner())

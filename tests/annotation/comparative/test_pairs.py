@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from annotation.comparative import launch, pairs
+from annotation.comparative import pairs
 from annotation.corpus.importing import import_files
+from annotation.items import discard_drafts
 from annotation.models import Document, Sentence
 from annotation.views.pairs import DEFAULTS
 from modeling.errors import InputError
@@ -56,7 +57,7 @@ def test_real_hotels_pair_within_regions_and_limits(project, shared):
         documents = Document.objects.filter(pk__in=a.document_ids + b.document_ids)
         assert len(documents) == 16
         assert all(50 <= len(document.text.split()) <= 150 for document in documents)
-    launch.discard_drafts(project)
+    discard_drafts(project)
     assert [item.key for item in pairs.propose(project, count=100)] == [item.key for item in items]
 
 
@@ -104,6 +105,6 @@ def test_starting_twice_makes_the_promised_tasks_once(project, lead, client_for,
     client = client_for(lead)
     assert "6 responses" in client.get(reverse("pairs", args=[project.slug])).text
     for _ in range(2):
-        client.post(reverse("pairs_start", args=[project.slug]))
+        client.post(reverse("items_start", args=[project.slug]))
     run_jobs()
     assert project.stages.first().slots.count() == 6

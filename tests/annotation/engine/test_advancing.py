@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.engine import status, steering
+from annotation.engine import advancing, outlook, status, steering
 from annotation.models import Item, Response, Task
 from modeling.errors import InputError
 from tests.fixtures.work import add_pair, give, labels, set_overlap, take, texts, work_through
@@ -152,3 +152,44 @@ def test_a_removed_pair_keeps_its_work_and_can_be_restored(labelling, writing, t
     assert fresh(item).stage == labelling
     work_through(team[1], labelling, labels)
     assert fresh(item).stage == writing
+
+
+def test_work_that_came_in_while_a_pair_was_removed_counts_on_its_return(labelled, writing, team):
+    task = take(team[1], writing)
+    steering.remove(labelled)
+    assert give(team[1], task, texts(task)).assignment.state == "late"
+    steering.restore(labelled)
+    assert fresh(labelled).references["common"] == ["It is fine."]
+
+
+def test_a_writing_task_cannot_be_finished_with_nothing(labelled, writing, team):
+    with pytest.raises(InputError, match="no response"):
+        steering.finish_early(writing.tasks.get())
+    assert take(team[1], writing)
+
+
+def test_a_stale_task_goes_to_nobody_new(labelled, labelling, writing, team):
+    task = take(team[1], writing)
+    steering.ask_one_more(task)
+    relabel(team[0], labelling, contrastive)
+    assert take(team[2], writing) is None
+    assert outlook.why_idle(team[2], writing) == outlook.WAITING
+    assert advancing.changes_under(fresh(task))[1][0] == "Contrastive: The staff were kind."
+    steering.keep_stale(task)
+    assert take(team[2], writing) == task
+
+
+def test_a_rejected_response_is_replaced_by_someone_elses(labelled, writing, team):
+    work_through(team[1], writing, lambda task: texts(task, "Junk."))
+    steering.uncount(team[1].assignments.get())
+    assert (fresh(labelled).references, take(team[1], writing)) == (None, None)
+    work_through(team[2], writing, texts)
+    assert fresh(labelled).references["common"] == ["It is fine."]
+
+
+def test_the_lead_can_change_a_decision(labelling, team, new_pair):
+    new_pair()
+    steering.finish_early(task := labelling.tasks.earliest("pk"))
+    for answer in (labels, contrastive):
+        steering.decide(task, answer(task)["labels"])
+    assert set(fresh(task).result["labels"].values()) == {"contrastive"}

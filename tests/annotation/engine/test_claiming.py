@@ -42,7 +42,7 @@ def test_saving_a_draft_renews_the_lease(labelling, team, new_pair):
     new_pair()
     task = take(team[0], labelling)
     let_leases_expire()
-    assert responding.save_draft(team[0], labelling, task.pk, answer={}, revision=0).will_count
+    assert responding.save_draft(team[0], labelling, task.pk, answer={}, version=0).will_count
     assert take(team[1], labelling) != task
 
 

@@ -78,7 +78,7 @@ def act(member, stage, action, pick):
     elif action == "skip":
         responding.skip(member, stage, task.pk)
     elif action == "draft":
-        responding.save_draft(member, stage, task.pk, answer={"n": pick}, revision=0)
+        responding.save_draft(member, stage, task.pk, answer={"n": pick}, version=0)
     else:
         answer = answer_to(task, action)
         assert responding.latest_response(give(member, task, answer).assignment).data.items() >= (

@@ -55,7 +55,7 @@ def test_late_work_counts_if_the_next_holder_lapsed_too(task, team, labelling):
 def test_late_work_is_kept_uncounted_once_its_slot_is_taken(task, team, labelling):
     let_leases_expire()
     take(team[1], labelling)
-    assert not responding.save_draft(team[0], labelling, task.pk, answer={}, revision=0).will_count
+    assert not responding.save_draft(team[0], labelling, task.pk, answer={}, version=0).will_count
     assert give(team[0], task, labels(task, "common")).assignment.state == "late"
     give(team[1], task, labels(task, "contrastive"))
     assert Response.objects.count() == 2
@@ -74,13 +74,13 @@ def test_a_late_author_gets_the_task_back_with_their_answer(task, team, labellin
 
 def test_a_draft_that_arrives_after_its_submit_is_refused(task, team, labelling):
     give(team[0], task, labels(task))
-    receipt = responding.save_draft(team[0], labelling, task.pk, answer={"x": 1}, revision=0)
-    assert (receipt.is_saved, receipt.revision) == (False, 1)
+    receipt = responding.save_draft(team[0], labelling, task.pk, answer={"x": 1}, version=0)
+    assert (receipt.is_saved, receipt.version) == (False, 1)
     assert responding.working_answer(task.assignments.get()) == labels(task)
 
 
 def test_a_draft_survives_a_skip_and_a_refused_submit(task, team, labelling):
-    responding.save_draft(team[0], labelling, task.pk, answer={"labels": {}}, revision=0)
+    responding.save_draft(team[0], labelling, task.pk, answer={"labels": {}}, version=0)
     with pytest.raises(InputError, match="Label sentence 1"):
         give(team[0], task, {"labels": {}})
     responding.skip(team[0], labelling, task.pk)
@@ -100,9 +100,21 @@ def test_nobody_can_answer_a_task_that_they_were_not_handed(task, team):
 @pytest.mark.parametrize("text", ["a\0b", "\ud83d", "x" * 300_000], ids=["nul", "half", "huge"])
 def test_text_that_cannot_be_stored_is_refused(task, team, labelling, text):
     with pytest.raises(InputError):
-        responding.save_draft(team[0], labelling, task.pk, answer={"text": text}, revision=0)
+        responding.save_draft(team[0], labelling, task.pk, answer={"text": text}, version=0)
 
 
 def test_text_that_only_looks_like_an_escape_is_stored(task, team, labelling):
-    responding.save_draft(team[0], labelling, task.pk, answer={"text": r"\u0000"}, revision=0)
+    responding.save_draft(team[0], labelling, task.pk, answer={"text": r"\u0000"}, version=0)
     assert task.assignments.get().draft == {"text": r"\u0000"}
+
+
+def test_an_outdated_window_cannot_overwrite_another_browsers_draft(task, team, labelling):
+    def save(editor, text, version):
+        options = {"answer": {"text": text}, "version": version, "editor": editor}
+        return responding.save_draft(team[0], labelling, task.pk, **options)
+
+    assert save("desk", "A", 0).is_saved
+    assert save("desk", "AB", 0).is_saved  # the reply to its first was lost
+    refused = save("phone", "x", 0)
+    assert (refused.is_saved, refused.answer) == (False, {"text": "AB"})
+    assert save("phone", "x", refused.version).is_saved

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.comparative import launch
+from annotation import items
+from annotation.comparative import workload
 from annotation.task_types.sentence_labelling import SentenceLabelling, batch_sizes
 from modeling.errors import InputError
 from tests.fixtures.work import add_pair
@@ -25,8 +26,8 @@ def test_batches_cover_all_sentences_evenly_in_the_fewest_tasks(sentences, limit
 def test_tasks_hold_twenty_at_most_beside_all_of_the_other_side(project, labelling):
     a = {"room": numbered("bed", 41), "food": numbered("egg", 3)}
     item = add_pair(project, a, {"room": numbered("bath", 25)}, start=False)
-    promised = [load.tasks for load in launch.workload(project)]
-    launch.start(project, [item.pk])
+    promised = [load.tasks for load in workload.of_drafts(project)]
+    items.start(project, [item.pk])
     shapes = [
         (p["aspect"], len(p["sentences"]), len(p["other_sentences"]))
         for p in labelling.tasks.order_by("pk").values_list("payload", flat=True)
@@ -56,7 +57,7 @@ def test_a_bad_answer_names_its_fault(answer, message):
 
 
 def test_the_leads_decision_settles_only_tied_sentences():
-    answers = [{"labels": {"1": "common", "2": label}} for label in ("common", "contrastive")]
+    answers = {v: {"labels": {"1": "common", "2": v}} for v in ("common", "contrastive")}
     assert list(SentenceLabelling().resolve(PAYLOAD, answers, {}).ties) == ["2"]
     decided = SentenceLabelling().resolve(PAYLOAD, answers, dict.fromkeys("12", "contrastive"))
     assert (decided.result["labels"], decided.ties) == ({"1": "common", "2": "contrastive"}, {})

@@ -43,7 +43,7 @@ def test_steps_follow_the_labels_and_ask_only_where_there_are_sentences(payload)
 
 def test_pieces_join_in_aspect_order_and_nothing_in_common_is_an_answer(payload):
     given = answer(payload, " Slow\n service", "“Rude!”", None, "Small beds.")
-    result = WRITING.resolve(payload, [WRITING.clean(payload, given)], {}).result
+    result = WRITING.resolve(payload, {"ann": WRITING.clean(payload, given)}, {}).result
     assert result == {"a": ["Slow service. Small beds."], "b": ["“Rude!”"], "common": [""]}
 
 

@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -19,11 +16,3 @@ def test_the_short_cut_for_ascii_changes_nothing(text):
 
 def test_only_words_over_three_letters_are_stemmed():
     assert stems("Was has days uses dying") == ["was", "has", "day", "use", "die"]
-
-
-def test_stemming_loads_none_of_nltks_heavy_imports():
-    program = (
-        "import sys; from modeling.metrics.tokens import stems;"
-        "print(*stems('pools'), *{'nltk', 'numpy', 'scipy', 'sklearn'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == ["pool"]

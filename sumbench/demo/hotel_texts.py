@@ -1,4 +1,4 @@
-"""Reading sample.toml."""
+"""Reading hotels.toml."""
 
 import re
 import tomllib
@@ -35,7 +35,7 @@ class Pair:
 
 
 def load() -> list[Pair]:
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    entries = tomllib.loads(Path(__file__).with_name("hotels.toml").read_text(encoding="utf-8"))
     return [
         Pair(
             entry["region"],

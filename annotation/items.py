@@ -1,0 +1,48 @@
+"""Items that are chosen but not started, in any workflow."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.engine import advancing
+from annotation.models import Item, Project, Stage
+from annotation.workflows import WORKFLOWS
+from modeling.progress import Progress, silent
+
+# Few enough that annotators, who wait for the same lock on SQLite, notice nothing.
+ITEMS_A_TRANSACTION = 10
+
+
+@dataclass(frozen=True)
+class Workload:
+    stage: Stage
+    tasks: int
+
+    @property
+    def responses(self) -> int:
+        return self.tasks * self.stage.overlap
+
+
+def drafts(project: Project) -> QuerySet[Item]:
+    return project.items.filter(state=Item.State.DRAFT)
+
+
+@transaction.atomic
+def discard_drafts(project: Project) -> None:
+    project.lock()
+    drafts(project).delete()
+
+
+def start(project: Project, item_ids: list[int], progress: Progress = silent) -> int:
+    """Open these items to annotators. Return how many were ready to start."""
+    started, is_ready = 0, WORKFLOWS[project.workflow].is_ready
+    for first in range(0, len(item_ids), ITEMS_A_TRANSACTION):
+        progress(first, len(item_ids), "Making tasks")
+        with transaction.atomic():
+            project.lock()
+            batch = drafts(project).filter(pk__in=item_ids[first : first + ITEMS_A_TRANSACTION])
+            for item in filter(is_ready, batch.order_by("pk")):
+                advancing.advance(item)
+                started += 1
+    return started

@@ -1,0 +1,139 @@
+"""Turning a question and its answer into statements (CoQASum, step 1)."""
+
+from django.utils.text import Truncator
+
+from annotation.models import Item, Seed, Stage
+from annotation.qa import seeds
+from annotation.task_types.base import (
+    Answers,
+    Json,
+    Option,
+    Question,
+    Resolution,
+    Results,
+    Ruling,
+    TaskSpec,
+    TaskType,
+    written_text,
+)
+from modeling.qa import checks
+
+MAX_CHARACTERS = 2000
+# What decides between rewrites, in order. The lowest value wins.
+REASONS = [
+    "It has the fewest faults.",
+    "Of those with the fewest faults, it copies the pair least.",
+    "Of those with the fewest faults and the least copying, it is the shortest.",
+    "The best are level on faults, copying and length, and it is first in alphabetical order.",
+]
+
+
+class QaRewriting(TaskType):
+    name = "qa_rewriting"
+    judges = True
+
+    def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
+        product = seeds.product_heading(item)
+        return [
+            TaskSpec(
+                seeds.task_key(seed),
+                Truncator(seed.document.question).chars(90),
+                product
+                | {
+                    "document": seed.document_id,
+                    "question": seed.document.question,
+                    "answer": seed.document.text,
+                    "checks": list(checks.CHECKS.items()),
+                    "max_characters": MAX_CHARACTERS,
+                },
+            )
+            for seed in seeds.in_use(item)
+        ]
+
+    def feedback(self, payload: Json, answer: Json) -> Json:
+        text = written_text(answer, limit=MAX_CHARACTERS, may_be_empty=True)
+        return {"faults": {fault.code: fault.message for fault in _faults(payload, text)}}
+
+    def clean(self, payload: Json, answer: Json) -> Json:
+        if answer.get("unusable") is True:
+            return {"unusable": True}
+        text = written_text(answer, limit=MAX_CHARACTERS)
+        return {"text": text, "faults": [[f.code, f.message] for f in _faults(payload, text)]}
+
+    def is_poor(self, answer: Json) -> bool | None:
+        if "text" not in answer:
+            return None
+        return checks.is_poor([checks.Fault(*fault) for fault in answer["faults"]])
+
+    def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
+        written = {author: answer for author, answer in answers.items() if "text" in answer}
+        pair = {key: payload[key] for key in ("document", "question", "answer")}
+        if not written or 2 * len(written) < len(answers):
+            return Resolution(pair | {"best": None, "rewrites": []})
+        ranks = {author: _rank(payload, answer) for author, answer in written.items()}
+        authors = sorted(written, key=lambda author: (ranks[author], author))
+        # The lead chose a text, so the choice lapses if its author revises it.
+        preferred = [a for a in authors if written[a]["text"] == decision.get("overrule")]
+        best = (preferred or authors)[0]
+        rewrites = [
+            {
+                "text": written[a]["text"],
+                "score": ranks[a][0],
+                "is_selected": a == best,
+                "author": a,
+            }
+            for a in authors
+        ]
+        reason = "A lead chose it." if preferred else _reason([ranks[a] for a in authors])
+        return Resolution(
+            pair | {"best": written[best]["text"], "rewrites": rewrites, "reason": reason}
+        )
+
+    def follow_up(self, item: Item, key: str, result: Json) -> bool:
+        if result["best"] is None:
+            seeds.replace(item.seeds.get(pk=key), Seed.Fate.UNUSABLE)
+        return result["best"] is None
+
+    def ruling(self, payload: Json, result: Json) -> Ruling | None:
+        options = [
+            Option(r["text"], _note(payload, r), is_chosen=r["is_selected"])
+            for r in result["rewrites"]
+        ]
+        return Ruling("The chosen rewrite", result["reason"], options) if options else None
+
+    def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
+        texts = [answer.get("text", "(marked as unusable)") for answer in answers]
+        faults = [" ".join(message for _, message in a.get("faults", [])) for a in answers]
+        return [
+            Question("text", "Rewrite", texts),
+            Question("faults", "Faults", [found or "None" for found in faults]),
+        ]
+
+    def context(self, payload: Json) -> tuple[str, list[str]]:
+        return "The pair", [f"Question: {payload['question']}", f"Answer: {payload['answer']}"]
+
+
+def _faults(payload: Json, text: str) -> list[checks.Fault]:
+    """The one call behind both the advice while typing and the score."""
+    return checks.check_rewrite(payload["question"], payload["answer"], text) if text else []
+
+
+def _copied(payload: Json, text: str) -> float:
+    return checks.copied_share(payload["question"], payload["answer"], text)
+
+
+def _rank(payload: Json, answer: Json) -> tuple[int, float, int, str]:
+    text = answer["text"]
+    return len(answer["faults"]), _copied(payload, text), len(text), text
+
+
+def _reason(ranks: list[tuple[int, float, int, str]]) -> str:
+    rivals = [rank for rank in ranks if rank != ranks[0]]
+    if not rivals:
+        return "It is the only rewrite."
+    return next(r for r, a, b in zip(REASONS, ranks[0], rivals[0], strict=True) if a != b)
+
+
+def _note(payload: Json, rewrite: Json) -> str:
+    faults = rewrite["score"]
+    return f"{faults} fault{'s' * (faults != 1)} · {_copied(payload, rewrite['text']):.0%} copied"

@@ -1,0 +1,65 @@
+"""Polishing a product's joined rewrites into its summary (CoQASum, step 2)."""
+
+from dataclasses import asdict
+
+from annotation.models import Item, Stage
+from annotation.qa import seeds
+from annotation.task_types.base import (
+    Answers,
+    Json,
+    Question,
+    Resolution,
+    Results,
+    TaskSpec,
+    TaskType,
+    written_text,
+)
+from modeling.qa import polishing
+from modeling.text import as_sentence
+
+MAX_CHARACTERS = 20_000
+
+
+class SummaryPolishing(TaskType):
+    name = "summary_polishing"
+
+    def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
+        pieces = [
+            {"text": as_sentence(r["best"]), "question": r["question"], "answer": r["answer"]}
+            for r in earlier["rewrite"]
+        ]
+        raw = " ".join(piece["text"] for piece in pieces)
+        payload = seeds.product_heading(item) | {"pieces": pieces, "raw_summary": raw}
+        return [TaskSpec("summary", f"Summary of {item}", payload, raw)] if pieces else []
+
+    def feedback(self, payload: Json, answer: Json) -> Json:
+        text = written_text(answer, limit=MAX_CHARACTERS, may_be_empty=True)
+        return {
+            "changes": polishing.changes(payload["raw_summary"], text),
+            "concerns": [asdict(concern) for concern in _concerns(payload, text)],
+        }
+
+    def clean(self, payload: Json, answer: Json) -> Json:
+        return {"text": written_text(answer, limit=MAX_CHARACTERS)}
+
+    def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
+        summaries = [answer["text"] for answer in answers.values()]
+        return Resolution({"summaries": summaries, "raw_summary": payload["raw_summary"]})
+
+    def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
+        texts = [answer["text"] for answer in answers]
+        warnings = [" ".join(c.message for c in _concerns(payload, text)) for text in texts]
+        return [
+            Question("text", "Summary", texts),
+            Question("warnings", "Warnings", [found or "None" for found in warnings]),
+        ]
+
+    def outline(self, payload: Json) -> list[str]:
+        return [piece["text"] for piece in payload["pieces"]]
+
+    def context(self, payload: Json) -> tuple[str, list[str]]:
+        return "The raw summary", self.outline(payload)
+
+
+def _concerns(payload: Json, text: str) -> list[polishing.Concern]:
+    return polishing.review_summary([piece["text"] for piece in payload["pieces"]], text)

@@ -1,0 +1,99 @@
+"""Starting, removing and restoring items, in any workflow."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+
+from annotation import access, items
+from annotation.background.work import START
+from annotation.engine import advancing, steering
+from annotation.models import Assignment, Item, Member, Project, Task
+from annotation.workflows import WORKFLOWS
+from jobs.models import Job, State
+from jobs.queue import enqueue
+
+
+def items_url(project: Project) -> str:
+    return reverse(WORKFLOWS[project.workflow].items_page, args=[project.slug])
+
+
+def unfinished_job(project: Project, kind: str) -> Job | None:
+    """Return the newest job of a kind, unless it has succeeded and needs no more showing."""
+    job = Job.objects.filter(scope=project.job_scope, kind=kind).order_by("pk").last()
+    return job if job and job.state != State.SUCCEEDED else None
+
+
+def list_context(request: HttpRequest, project: Project) -> dict[str, Any]:
+    """What templates/items/list.html and start.html show."""
+    found = project.items.select_related("stage").prefetch_related("sides__entity")
+    found = found.defer("references", "extras").order_by("pk")
+    return {
+        "has_corpus": project.entities.exists(),
+        "page": Paginator(found, 50).get_page(request.GET.get("page")),
+        "drafts": items.drafts(project).count(),
+        "starting": unfinished_job(project, START),
+    }
+
+
+def tasks_context(item: Item) -> dict[str, Any]:
+    """What templates/items/detail.html shows."""
+    counted = Count("assignments", filter=Q(assignments__state=Assignment.State.COUNTED))
+    tasks = advancing.live_tasks(item).select_related("stage").defer("payload")
+    replaced = item.tasks.filter(state=Task.State.RETIRED, assignments__revision__gt=0)
+    return {"item": item, "tasks": tasks.annotate(counted=counted), "replaced": replaced.distinct()}
+
+
+@require_POST
+@access.project_page(access.LEADS)
+def start(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if ids := list(items.drafts(project).order_by("pk").values_list("pk", flat=True)):
+        noun = WORKFLOWS[project.workflow].words.item + pluralize(len(ids))
+        enqueue(
+            START,
+            title=f"Start {len(ids):,} {noun}",
+            scope=project.job_scope,
+            arguments={"project_id": project.pk, "item_ids": ids},
+            link=items_url(project),
+        )
+    return redirect(items_url(project))
+
+
+@require_POST
+@access.project_page(access.LEADS)
+def clear(request: HttpRequest, member: Member) -> HttpResponse:
+    items.discard_drafts(member.project)
+    return redirect(items_url(member.project))
+
+
+@require_POST
+@access.project_page(access.LEADS)
+def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    item = get_object_or_404(member.project.items, pk=pk)
+    kept = " Its work is kept, and you can restore it." if steering.remove(item) else ""
+    messages.success(request, f"Removed {item}.{kept}")
+    return redirect(items_url(member.project))
+
+
+@require_POST
+@access.project_page(access.LEADS)
+def restore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    item = get_object_or_404(member.project.items, pk=pk)
+    steering.restore(item)
+    messages.success(request, f"Restored {item}.")
+    return redirect(items_url(member.project))
+
+
+urlpatterns = [
+    path("items/start/", start, name="items_start"),
+    path("items/clear/", clear, name="items_clear"),
+    path("items/<int:pk>/remove/", remove, name="item_remove"),
+    path("items/<int:pk>/restore/", restore, name="item_restore"),
+]

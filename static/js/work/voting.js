@@ -1,0 +1,23 @@
+// A screen on which each row gets one of two labels.
+
+import { Sentences } from "./sentences.js";
+
+export function mount(root, desk) {
+  const sentences = new Sentences(root, desk);
+  const unlabelled = () => sentences.rows.filter((row) => !Sentences.choice(row));
+  root.oninput = desk.changed;
+  desk.nameAction("Submit", "Enter");
+  return {
+    read: () => ({ labels: sentences.read() }),
+    write: (answer) => sentences.write(answer.labels ?? {}),
+    begin: () => sentences.focus(unlabelled()[0] ?? sentences.rows[0]),
+    press: (key) => sentences.press(key),
+    finish() {
+      const { length, 0: first } = unlabelled();
+      if (!length) return true;
+      desk.complain(length === 1 ? "One row still needs a label." : `${length} rows still need a label.`);
+      sentences.focus(first);
+      return false;
+    },
+  };
+}
