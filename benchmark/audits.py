@@ -29,7 +29,7 @@ def compute(
 def of_files(paths: Sequence[Path], progress: Progress = silent) -> dict[str, Any]:
     from modeling.formats.datasets import read_examples
 
-    return compute(lambda: read_examples(paths), progress)
+    return compute(lambda: read_examples(paths, allow_leaks=True), progress)
 
 
 def summary_lines(audit: Mapping[str, Any]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotation import task_types
 from annotation.engine import slots, steering
 from annotation.models import Assignment, Member, Stage
 from modeling.progress import Progress, silent
@@ -29,10 +30,15 @@ def stop(member: Member, reason: str) -> None:
     transaction.on_commit(lambda: slots.release_held_by(member))
 
 
-def examples(member: Member) -> list[Assignment]:
+def examples(member: Member) -> list[tuple[Assignment, str]]:
     """Return a member's newest poor responses, for a lead who must decide about them."""
-    poor = member.assignments.filter(is_poor=True).select_related("task").defer("task__payload")
-    return list(poor.order_by("-pk")[:5])
+    poor = member.assignments.filter(is_poor=True).select_related("task", "stage")
+    found = []
+    for assignment in poor.order_by("-pk")[:5]:
+        answer = assignment.responses.get(revision=assignment.revision).data
+        first, *_ = task_types.of(assignment.stage).questions(assignment.task.payload, [answer])
+        found.append((assignment, first.answers[0]))
+    return found
 
 
 @transaction.atomic

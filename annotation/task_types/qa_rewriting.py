@@ -33,21 +33,24 @@ class QaRewriting(TaskType):
     judges = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
-        product = seeds.product_heading(item)
+        product, chosen = seeds.product_heading(item), list(seeds.in_use(item))
+        # Amazon's files name no product, so its other questions are the only clue to what it is.
+        asked = {seed: Truncator(seed.document.question).chars(90) for seed in chosen}
         return [
             TaskSpec(
                 seeds.task_key(seed),
-                Truncator(seed.document.question).chars(90),
+                asked[seed],
                 product
                 | {
                     "document": seed.document_id,
                     "question": seed.document.question,
                     "answer": seed.document.text,
+                    "also_asked": [asked[other] for other in chosen if other != seed][:5],
                     "checks": list(checks.CHECKS.items()),
                     "max_characters": MAX_CHARACTERS,
                 },
             )
-            for seed in seeds.in_use(item)
+            for seed in chosen
         ]
 
     def feedback(self, payload: Json, answer: Json) -> Json:

@@ -22,7 +22,7 @@ class StageDefaults:
 
 @dataclass(frozen=True)
 class Words:
-    """What pages call things. All but `entity` take an s in the plural."""
+    """What pages call things. `item` and `document` take an s in the plural."""
 
     item: str
     entity: str

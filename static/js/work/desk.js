@@ -232,7 +232,7 @@ document.addEventListener("visibilitychange", () => document.hidden && draft?.fl
 document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) return;
   const key = shortcut(event);
-  const isPlainEnter = key === "Enter" && !event.target.matches("a, button");
+  const isPlainEnter = key === "Enter" && !event.target.matches("a, button, summary");
   if (isPlainEnter || (event.key === "Enter" && (event.ctrlKey || event.metaKey))) {
     event.preventDefault();
     if (!event.repeat) submit();

@@ -28,7 +28,7 @@ class Command(base.Command):
             default="127.0.0.1",
             help="the address to listen on; by default only this machine can connect",
         )
-        parser.add_argument("--demo", action="store_true", help="add the sample project")
+        parser.add_argument("--demo", action="store_true", help="add the sample projects")
         parser.add_argument(
             "--no-workers", action="store_true", help="leave all jobs to `sumbench worker`"
         )
