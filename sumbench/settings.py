@@ -129,7 +129,7 @@ TIME_ZONE = "UTC"
 
 JOBS_CELERY_APP = "sumbench.celery.app"
 # Researchers may cancel and retry the kinds of job that start with these. The rest are for leads.
-RESEARCHER_JOBS = ("benchmark.run",)
+RESEARCHER_JOBS = ("benchmark.run", "benchmark.score", "benchmark.study", "benchmark.upload")
 REDIS_URL = environment.redis_url()
 
 # Django's own default shows errors only while DEBUG is on.

@@ -18,6 +18,8 @@ class Stage(models.Model):
     overlap = models.PositiveSmallIntegerField()
     lease_minutes = models.PositiveIntegerField()
     guidelines = models.TextField()
+    # No step of the workflow: its tasks belong to no item, and whoever made them reads the results.
+    is_standalone = models.BooleanField(default=False)
     is_for_writers = models.BooleanField(default=False)
     # Where responses are judged: stop a member with this many, this share of them poor.
     stop_after = models.PositiveSmallIntegerField(default=10)
@@ -40,7 +42,7 @@ class Task(models.Model):
         RETIRED = "retired", "Replaced"  # by a newer task; its responses are kept
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="tasks", db_index=False)
-    item = models.ForeignKey(Item, models.CASCADE, related_name="tasks")
+    item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="tasks")
     key = models.CharField(max_length=100)  # tells it from the item's other tasks in this stage
     title = models.TextField()
     payload = models.JSONField()  # all that the screen shows
@@ -103,6 +105,7 @@ class Assignment(models.Model):
         COUNTED = "counted", "Submitted"
         LATE = "late", "Kept, not counted"
         SKIPPED = "skipped", "Skipped"
+        BARRED = "barred", "Not for you"  # never shown to them
         REMOVED = "removed", "Given to someone else"
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import ANALYSTS, LEADS, project_page
 from annotation.models import Item, Member, Project
 from benchmark import exports, versions
-from benchmark.background import FREEZE
+from benchmark.background.datasets import FREEZE
 from benchmark.conventions import convention_of
 from benchmark.forms import FreezeForm, RunForm, TermsForm
 from benchmark.models import Version

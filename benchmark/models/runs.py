@@ -1,0 +1,63 @@
+"""The runs made on a version, and their outputs."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.db import models
+
+from annotation.models import Member
+from benchmark.models.versions import Entry, Version
+from jobs.models import Job
+
+if TYPE_CHECKING:
+    from modeling.summarizers.base import Summarizer
+
+
+class Run(models.Model):
+    """One system, with its settings, on one version."""
+
+    version = models.ForeignKey(Version, models.CASCADE, related_name="runs", db_index=False)
+    number = models.PositiveIntegerField()  # within its version
+    author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    system = models.CharField(max_length=100)
+    split = models.CharField(max_length=10, blank=True)  # empty for all of them
+    settings = models.JSONField()  # as asked for
+    fitted_settings = models.JSONField(null=True)  # with what was left open filled in
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)  # set together with all of its outputs
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["version", "number"], name="one_run")]
+
+    def __str__(self) -> str:
+        return f"{self.title}, run {self.number}"
+
+    @property
+    def summarizer(self) -> "type[Summarizer] | None":
+        """None once the system is uninstalled. Its outputs can still be read."""
+        from modeling.summarizers import SYSTEMS  # Here, to spare every command pydantic's import.
+
+        return SYSTEMS.get(self.system)
+
+    @property
+    def title(self) -> str:
+        return self.summarizer.title if self.summarizer else self.system
+
+    @property
+    def described_settings(self) -> list[tuple[str, Any]]:
+        values = self.fitted_settings or self.settings
+        options = self.summarizer.settings_type.options() if self.summarizer else []
+        return [(o.title, values[o.name]) for o in options if values.get(o.name) is not None]
+
+
+class Output(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="outputs", db_index=False)
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="outputs")
+    summaries = models.JSONField()  # {part: text}
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "entry"], name="one_output")]
+
+    def __str__(self) -> str:
+        return f"Run {self.run_id} on entry {self.entry_id}"

@@ -1,0 +1,1 @@
+"""Human studies: their tasks on the annotation engine, and their results."""
