@@ -38,6 +38,10 @@ def parse(file: File, expected: Iterable[str] = ()) -> Table | Objects:
     return delimited.read(file, encoding, names)
 
 
+def is_text(file: File) -> bool:
+    return not (file.head().startswith((b"PAR1", *_OTHER_FORMATS)) or archives.is_workbook(file))
+
+
 def as_table(parsed: Table | Objects) -> Table:
     return parsed if isinstance(parsed, Table) else table_from_objects(parsed)
 
