@@ -1,7 +1,6 @@
 """A table of sentences, read from a file and written back with an `aspect` column."""
 
 import csv
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import IO
@@ -12,9 +11,7 @@ from modeling.errors import InputError
 from modeling.formats import limits
 from modeling.formats.names import find_column, storable
 from modeling.formats.tables import open_table, require_column
-
-# Narrower than the usual rule, which would also alter "-5" and "- nice pool".
-_FORMULA = re.compile(r"\s*(?:=|[-+@].*?[\w'][(|])", re.DOTALL)
+from modeling.spreadsheets import as_text
 
 
 @dataclass(frozen=True)
@@ -33,9 +30,9 @@ class SentenceTable:
 
     def write(self, file: IO[str], aspects: Sequence[str]) -> None:
         writer = csv.writer(file)
-        writer.writerow(map(_as_text, [*self._kept_columns(), "aspect"]))
+        writer.writerow(map(as_text, [*self._kept_columns(), "aspect"]))
         for row, aspect in zip(self.rows, aspects, strict=True):
-            writer.writerow(map(_as_text, [*row, aspect]))
+            writer.writerow(map(as_text, [*row, aspect]))
 
     def _sentence(self, row: Sequence[str]) -> str:
         return tidy(row[self.sentence_column])
@@ -58,8 +55,3 @@ def read_sentences(name: str, stream: IO[bytes]) -> SentenceTable:
                 raise InputError(f"{place}: a file can have {limits.MAX_ROWS:,} rows at most.")
             rows.append([storable(cell) for cell in cells])
     return SentenceTable(table.columns, rows, sentence_column)
-
-
-def _as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a cell."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell

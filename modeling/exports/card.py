@@ -1,6 +1,5 @@
 """The dataset card: what a release holds, and where its text came from."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,8 +7,7 @@ from typing import NamedTuple
 from modeling import dataset_statistics
 from modeling.exports.records import Column
 from modeling.exports.release import LICENCES, Release
-
-_MARKUP = re.compile(r"([\\`*_\[\]<>&#|~$!])")
+from modeling.markdown import escape, table
 
 
 @dataclass(frozen=True)
@@ -60,23 +58,23 @@ def summaries(release: Release, columns: list[Column]) -> Topic:
 def markdown(release: Release, topic: Topic, *, guide: str) -> str:
     sizes = [(name, f"{size:,}") for name, size in topic.sizes.items()]
     blocks = [
-        f"# {_plain(topic.name)}",
+        f"# {escape(topic.name)}",
         topic.summary,
         f"Version {release.number}, frozen on {release.frozen_on} with Sumbench. "
         f"The SHA-256 of its examples, as frozen, is `{release.digest}`.",
         "## Where the text came from",
         origin(release),
-        *([f"Credit: {_plain(release.credit)}"] if release.credit else []),
+        *([f"Credit: {escape(release.credit)}"] if release.credit else []),
         "## Licence",
         _licence(release),
         "## Splits",
-        _table(["Split", f"{topic.unit[0].upper()}{topic.unit[1:]}s"], sizes),
+        table(["Split", f"{topic.unit[0].upper()}{topic.unit[1:]}s"], sizes),
         f"No {_nouns(release).entity} is in more than one split.",
         *(_statistics(release) if topic.has_summaries else []),
         *_audit(release),
         "## Files",
         guide,
-        _table(["Field", "Type", "Holds"], _fields(topic.columns)),
+        table(["Field", "Type", "Holds"], _fields(topic.columns)),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -123,11 +121,11 @@ def _statistics(release: Release) -> Iterator[str]:
     table = dataset_statistics.tabulate(release.statistics)
     head = [*table.head, *(f"Novel {order}-grams, %" for order in dataset_statistics.ORDERS)]
     rows = [
-        [_plain(line.title), *line.figures, *map(dataset_statistics.shown, line.novel)]
+        [escape(line.title), *line.figures, *map(dataset_statistics.shown, line.novel)]
         for line in table.lines
     ]
     yield "## Statistics"
-    yield _table(head, rows)
+    yield table(head, rows)
     yield (
         "Lengths are means in tokens (words and punctuation). A novel n-gram is in a reference "
         f"and in none of the {_nouns(release).sources} that it summarizes."
@@ -142,7 +140,7 @@ def _statistics(release: Release) -> Iterator[str]:
 def _audit(release: Release) -> Iterator[str]:
     yield "## Audit"
     yield "What Sumbench found in the version as it was frozen:"
-    yield "\n".join(f"- {_plain(line)}" for line in release.audit)
+    yield "\n".join(f"- {escape(line)}" for line in release.audit)
     if release.order_note:
         yield release.order_note
 
@@ -153,12 +151,3 @@ def _fields(columns: Iterable[Column], prefix: str = "") -> Iterator[tuple[str, 
         name = prefix + column.name
         yield f"`{name}`", f"list of {kind}" if column.is_list else kind, column.description
         yield from _fields(column.fields, f"{name}[].")
-
-
-def _table(head: list[str], rows: Iterable[Iterable[str]]) -> str:
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in [head, ["---"] * len(head), *rows])
-
-
-def _plain(text: str) -> str:
-    """Keep a user's text as text: on one line, where it can start no block, and with no markup."""
-    return _MARKUP.sub(r"\\\1", " ".join(text.split()))

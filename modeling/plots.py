@@ -1,0 +1,84 @@
+"""Figures for pages and papers. Only jobs and commands import this."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import matplotlib
+from matplotlib.figure import Figure
+
+_INK, _ACCENT, _GRID = "#1c2324", "#0d6e6e", "#dfe1dc"
+# An <img> takes no colours from its page, so it brings those of the dark theme with it.
+_DARK = {_INK: "#e7eae9", _ACCENT: "#62c9c2", _GRID: "#343b3d"}
+_LONGEST_NAME = 40
+
+
+class Point(NamedTuple):
+    name: str
+    value: float
+    interval: tuple[float, float] | None = None
+    is_hollow: bool = False  # sets it apart, as for the human upper bound
+
+
+def intervals(
+    rows: Sequence[Point],
+    *,
+    label: str = "",
+    format: Literal["svg", "pdf"] = "svg",
+    line_at: float | None = None,
+) -> bytes:
+    """Draw each row as a dot on its interval, from the top down, over an axis named `label`."""
+    style = {
+        "text.parse_math": False,  # A name may hold dollar signs.
+        "font.size": 10,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "sumbench",
+        "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
+        **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], _INK),
+        **dict.fromkeys(["xtick.color", "ytick.color"], _INK),
+    }
+    file, undated = io.BytesIO(), {"Date" if format == "svg" else "CreationDate": None}
+    with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # A browser has its own fonts.
+        _draw(rows, label, line_at).savefig(file, format=format, transparent=True, metadata=undated)
+    return _themed(file.getvalue()) if format == "svg" else file.getvalue()
+
+
+def _draw(rows: Sequence[Point], label: str, line_at: float | None) -> Figure:
+    figure = Figure(figsize=(5.5, 0.8 + 0.28 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    for place, row in enumerate(rows):
+        colour = _INK if row.is_hollow else _ACCENT
+        if row.interval:
+            axes.plot(row.interval, [place, place], color=colour, linewidth=1.5)
+        shape = {"marker": "D", "fillstyle": "none"} if row.is_hollow else {"marker": "o"}
+        axes.plot([row.value], [place], color=colour, **shape)  # type: ignore[arg-type]
+    if line_at is not None:
+        axes.axvline(line_at, color=_INK, linewidth=0.8, linestyle=":")
+    axes.set_yticks(range(len(rows)), [_shortened(row.name) for row in rows])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlabel(textwrap.fill(label, 45))
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", color=_GRID)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    return figure
+
+
+def _shortened(name: str) -> str:
+    """Cut from the middle, since names that begin alike differ at their ends."""
+    name = " ".join("".join(c if c.isprintable() else " " for c in name).split())
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half + 1 :]}"
+
+
+def _themed(svg: bytes) -> bytes:
+    rules = "".join(
+        f'[style*="{paint}: {light}"]{{{paint}:{dark}!important}}'
+        for light, dark in _DARK.items()
+        for paint in ("fill", "stroke")
+    )
+    dark = f"@media (prefers-color-scheme:dark){{{rules}}}</style>"
+    return svg.replace(b"</style>", dark.encode(), 1)
