@@ -60,7 +60,7 @@ def describe(examples: Iterable[Example]) -> list[Row]:
     kinds: dict[str, list[_Counts]] = defaultdict(list)
     categories: dict[str, list[_Counts]] = defaultdict(list)
     for example in examples:
-        entities = [list(map(_tokens, source.passages)) for source in example.sources]
+        entities = [list(map(passage_tokens, source.passages)) for source in example.sources]
         for part in parts_of(entities):
             passages = list(chain(*part.pick(entities)))
             counts = _count(passages, example.references[part.key], example.raw_summary)
@@ -103,18 +103,25 @@ def _category_line(row: Row) -> Line:
     return Line(title, figures, row["novel"], is_total=category is None)
 
 
-def _tokens(passage: Passage) -> Tokens:
-    return _TOKEN.findall(f"{passage.question} {passage.text}")
+def tokens_of(text: str) -> Tokens:
+    return _TOKEN.findall(text)
+
+
+def passage_tokens(passage: Passage) -> Tokens:
+    return tokens_of(f"{passage.question} {passage.text}")
 
 
 def _count(passages: list[Tokens], written: Iterable[str], raw_summary: str) -> _Counts:
-    references = [_TOKEN.findall(text) for text in written]
+    references = [tokens_of(text) for text in written]
     return _Counts(
         passages=len(passages),
         input=sum(map(len, passages)),
-        raw=len(_TOKEN.findall(raw_summary)),
+        raw=len(tokens_of(raw_summary)),
         summaries=[len(tokens) for tokens in references],
-        novel=[_novel_shares(passages, references, order) for order in ORDERS],
+        novel=[
+            [share for share in novel_shares(passages, references, order) if share is not None]
+            for order in ORDERS
+        ],
     )
 
 
@@ -144,13 +151,16 @@ def _category_row(category: str | None, counted: list[_Counts]) -> Row:
     return row
 
 
-def _novel_shares(passages: list[Tokens], references: list[Tokens], order: int) -> list[float]:
-    """Return, for each reference long enough, the percentage of its n-grams in no passage."""
-    written = [list(_ngrams(tokens, order)) for tokens in references]
+def novel_shares(passages: list[Tokens], summaries: list[Tokens], order: int) -> list[float | None]:
+    """Return the percentage of each summary's n-grams in no passage, or None if it is too short."""
+    written = [list(_ngrams(tokens, order)) for tokens in summaries]
     novel = set(chain(*written))
     for tokens in passages:
         novel.difference_update(_ngrams(tokens, order))
-    return [100 * sum(map(novel.__contains__, grams)) / len(grams) for grams in written if grams]
+    return [
+        100 * sum(map(novel.__contains__, grams)) / len(grams) if grams else None
+        for grams in written
+    ]
 
 
 def _ngrams(tokens: Tokens, order: int) -> Iterator[tuple[str, ...]]:

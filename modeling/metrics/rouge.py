@@ -1,14 +1,21 @@
 """ROUGE-1, ROUGE-2 and ROUGE-L: F1 over Porter stems, with the references' counts pooled."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
+from modeling.metrics.base import Figure
+from modeling.metrics.comparisons import Case, Likeness
 from modeling.metrics.tokens import stems
+from modeling.progress import Progress, silent
+
+_TEXTS_KEPT = 256
+_CASES_A_REPORT = 1000
 
 
 class Rouge(NamedTuple):
@@ -57,6 +64,24 @@ def score_counted(candidate: Counted, references: Sequence[Counted]) -> Rouge:
 def mean(scores: Iterable[Rouge]) -> Rouge:
     """Average over examples, of which there must be at least one."""
     return Rouge(*map(fmean, zip(*scores, strict=True)))
+
+
+class RougeLikeness(Likeness):
+    name = "rouge"
+    title = "ROUGE"
+    uses_model = False
+    figures = tuple(Figure(f"rouge{order}", f"ROUGE-{order}") for order in "12L")
+    several_references = "pooled"
+
+    def settings(self) -> str:
+        return "rouge|f1|stems:porter"
+
+    def compare(self, cases: Sequence[Case], progress: Progress = silent) -> Iterator[Rouge]:
+        counted = lru_cache(_TEXTS_KEPT)(count)
+        for done, (candidate, references) in enumerate(cases):
+            if not done % _CASES_A_REPORT:
+                progress(done, len(cases), self.title)
+            yield score_counted(counted(candidate), [*map(counted, references)])
 
 
 def _overlap(one: Counter[Any], other: Counter[Any]) -> int:

@@ -15,6 +15,7 @@ _WORD = regex.compile(
 _ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))).ljust(
     256
 )
+_PUNCTUATION = regex.compile(r"[\p{P}\p{S}]")
 _LONGEST_UNSTEMMED = 3
 _LONGEST_STEMMED = 100  # Longer is no word, and the stemmer recurses on a run of "y".
 
@@ -41,3 +42,8 @@ def stem(word: str) -> str:
 
 def stems(text: str) -> list[str]:
     return list(map(stem, split(text)))
+
+
+def stems_and_punctuation(text: str) -> list[str]:
+    """Return a text's stems, then its marks of punctuation."""
+    return stems(text) + _PUNCTUATION.findall(text)
