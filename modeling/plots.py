@@ -18,7 +18,7 @@ _LONGEST_NAME = 40
 class Point(NamedTuple):
     name: str
     value: float
-    interval: tuple[float, float] | None = None
+    interval: Sequence[float] | None = None
     is_hollow: bool = False  # sets it apart, as for the human upper bound
 
 

@@ -23,33 +23,37 @@ class Estimate(NamedTuple):
 def estimates(table: ArrayLike, *, seed: int = 0) -> list[Estimate | None]:
     """Return each row's mean with its bootstrap interval, or None for a row with no value.
 
-    The draws depend only on the seed and on which examples a row has, never on the other rows.
+    The draws depend only on the seed and the number of examples, never on the other rows.
     """
     values = np.asarray(table, dtype=float)
     present = ~np.isnan(values)
-    alike: dict[bytes, list[int]] = {}
-    for row in np.flatnonzero(present.any(axis=1)):
-        alike.setdefault(present[row].tobytes(), []).append(int(row))
-    found: dict[int, Estimate] = {}
-    for rows in alike.values():
-        found.update(zip(rows, _bootstrap(values[rows][:, present[rows[0]]], seed), strict=True))
-    return [found.get(row) for row in range(len(values))]
+    values = np.where(present, values, 0.0)
+    resampled = _resampled_means(values, present, seed)
+    return list(map(_estimate, values.sum(axis=1).tolist(), present.sum(axis=1).tolist(), resampled))
 
 
-def _bootstrap(values: NDArray[np.float64], seed: int) -> list[Estimate]:
-    size, means = values.shape[1], values.mean(axis=1).tolist()
-    if size == 1:
-        return [Estimate(mean, None) for mean in means]
-    random, resampled = np.random.default_rng(seed), []
-    step = max(_DRAWS_AT_ONCE // size, 1)
+def _resampled_means(
+    values: NDArray[np.float64], present: NDArray[np.bool_], seed: int
+) -> NDArray[np.float64]:
+    size, gapped = values.shape[1], ~present.all(axis=1)
+    counted = present[gapped].astype(float)
+    random, step, means = np.random.default_rng(seed), max(_DRAWS_AT_ONCE // size, 1), []
     for start in range(0, RESAMPLES, step):
         count = min(step, RESAMPLES - start)
         draws = random.integers(size, size=(count, size)) + size * np.arange(count)[:, None]
-        times_drawn = np.bincount(draws.ravel(), minlength=draws.size).reshape(count, size)
-        resampled.append(values @ (times_drawn.T / size))
-    tail = expanded_tail(size)
-    ends = np.quantile(np.hstack(resampled), [tail, 1 - tail], axis=1).T.tolist()
-    return [Estimate(mean, (low, high)) for mean, (low, high) in zip(means, ends, strict=True)]
+        weights = np.bincount(draws.ravel(), minlength=draws.size).reshape(count, size).T / size
+        means.append(values @ weights)
+        with np.errstate(invalid="ignore"):  # A resample can miss all of a row's few values.
+            means[-1][gapped] /= counted @ weights
+    return np.hstack(means)
+
+
+def _estimate(total: float, size: int, resampled: NDArray[np.float64]) -> Estimate | None:
+    if size < 2:
+        return Estimate(total, None) if size else None
+    ordered = np.sort(resampled[~np.isnan(resampled)])
+    cut = int(expanded_tail(size) * len(ordered))
+    return Estimate(total / size, (float(ordered[cut]), float(ordered[-1 - cut])))
 
 
 def expanded_tail(size: int) -> float:

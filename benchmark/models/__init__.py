@@ -1,5 +1,7 @@
 from benchmark.models.runs import Output, Run
+from benchmark.models.scores import Board, Score, Standing, Verdict
 from benchmark.models.studies import Study, Trial
+from benchmark.models.uploads import Upload
 from benchmark.models.versions import Entry, Omission, Terms, Version
 
-__all__ = ["Entry", "Omission", "Output", "Run", "Study", "Terms", "Trial", "Version"]
+__all__ = ["Board", "Score", "Standing", "Verdict", "Entry", "Omission", "Output", "Run", "Study", "Terms", "Trial", "Upload", "Version"]
