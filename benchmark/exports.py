@@ -103,12 +103,14 @@ def offered(version: Version) -> dict[str, Format]:
     return {
         key: FORMATS[key]
         for key in convention_of(version.project).formats
-        if not FORMATS[key].lack(version)
+        if version.has_sources and not FORMATS[key].lack(version)
     }
 
 
 def files(version: Version, format: str, *, keep_order: bool = False) -> Iterator[File]:
     """Check the format at once, and return the files to be read later."""
+    if not version.has_sources:
+        raise InputError(f"{version} has no sources, so there is no dataset to export.")
     if format not in (choices := offered(version)):
         why = f"belongs to a {version.project.workflow} project"
         if format in convention_of(version.project).formats:

@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from annotation.models import Member
-from benchmark import snapshots
+from benchmark import scores, snapshots
 from benchmark.models import Output, Run, Version
 from jobs import queue
 from modeling.errors import InputError
@@ -28,6 +28,8 @@ def create(
     author: Member | None = None,
 ) -> Run:
     """Record a run, or return the one that asks the same. Pass it to `execute` or `start`."""
+    if not version.has_sources:
+        raise InputError(f"{version} has no sources, so a system has nothing to summarize.")
     given = find_system(system).settings_type.parse(settings or {})
     given.check_for(version.kinds)
     checked = given.values_for(version.kinds)
@@ -37,10 +39,16 @@ def create(
     alike = version.runs.filter(system=system, split=split)
     if same := next((run for run in alike if run.settings == checked), None):
         return same
-    number = version.runs.aggregate(last=Max("number", default=0))["last"] + 1
+    number, name = next_number(version), find_system(system).title
+    while version.runs.filter(name__iexact=name).exists():
+        name = f"{name} #{number}"
     return version.runs.create(
-        number=number, system=system, split=split, settings=checked, author=author
+        number=number, name=name, system=system, split=split, settings=checked, author=author
     )
+
+
+def next_number(version: Version) -> int:
+    return version.runs.aggregate(last=Max("number", default=0))["last"] + 1
 
 
 @transaction.atomic
@@ -56,16 +64,20 @@ def start(run: Run) -> bool:
         title=f"{run.title} on version {version.number}",
         scope=version.project.job_scope,
         arguments={"run_id": run.pk},
-        link=version.get_absolute_url(),
+        link=version.leaderboard_url,
     )
     run.save(update_fields=["job"])
     return True
 
 
 def execute(run: Run, progress: Progress = silent) -> None:
-    """Fit the system on the train split, summarize the run's split, and store the outputs."""
-    if run.finished_at:
-        return
+    """Fit the system on the train split, summarize the run's split, and store and score that."""
+    if not run.finished_at:
+        _summarize(run, progress)
+    scores.score_run(run, progress)
+
+
+def _summarize(run: Run, progress: Progress) -> None:
     system = find_system(run.system)
     # The row holds what `create` accepted, with the operator's settings at their defaults.
     summarizer = system(system.settings_type.parse(run.settings, from_operator=True))

@@ -3,14 +3,17 @@
 import gzip
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from django.core.files import File
 from django.db import transaction
+from django.utils.text import Truncator
 
 from annotation import raw_labels
 from annotation.models import Entity, Project
@@ -57,13 +60,24 @@ class _Draft:
 
 
 def find(project: Project, number: int | None = None) -> Version:
-    """Return a version by its number, or else the newest."""
-    newest = project.versions.first()
-    if newest is None:
-        raise InputError(f"{project.slug} has no version yet. Run: sumbench freeze {project.slug}")
-    if found := newest if number is None else project.versions.filter(number=number).first():
+    """Return a version by its number, or else the newest that was frozen."""
+    slug, last = project.slug, project.versions.first()
+    found = newest(project) if number is None else project.versions.filter(number=number).first()
+    if found:
         return found
-    raise InputError(f"{project.slug} has no version {number}. Its newest is {newest.number}.")
+    if last is None or number is None:
+        which = "version with sources" if last else "version"
+        raise InputError(f"{slug} has no {which} yet. Run: sumbench freeze {slug}")
+    raise InputError(f"{slug} has no version {number}. Its newest is {last.number}.")
+
+
+def newest(project: Project) -> Version | None:
+    return project.versions.filter(has_sources=True).first()
+
+
+def _next_number(project: Project) -> int:
+    last = project.versions.first()
+    return last.number + 1 if last else 1
 
 
 def freeze(
@@ -89,8 +103,8 @@ def freeze(
 
 
 def split_defaults(project: Project) -> tuple[dict[str, int], int]:
-    newest = project.versions.first()
-    return (newest.shares, newest.seed) if newest else (convention_of(project).shares, 0)
+    last = newest(project)
+    return (last.shares, last.seed) if last else (convention_of(project).shares, 0)
 
 
 def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Progress) -> Frozen:
@@ -98,14 +112,13 @@ def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Pr
     with TemporaryFile() as examples, TemporaryFile() as labels:
         # A job writes its progress to the database, so none is reported from inside this block.
         with consistent_reads():
-            newest = project.versions.first()
+            last, number = newest(project), _next_number(project)
             picked = selection.select(project, shares=shares, seed=seed)
-            number = newest.number + 1 if newest else 1
             version = Version(project=project, number=number, shares=dict(shares), seed=seed)
             draft = _Draft(version, picked.new_splits)
             _write_examples(draft, picked, examples)
-            if newest and newest.digest == version.digest:
-                return Frozen(newest, is_new=False)
+            if last and last.digest == version.digest:
+                return Frozen(last, is_new=False)
             draft.omissions = _omissions(version, picked.left_out)
             _write_labels(project, picked, labels)
         version.statistics = describe(_counted(_reread(examples), version.size, progress))
@@ -114,22 +127,59 @@ def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Pr
     return Frozen(version, is_new=True, placed=len(picked.new_splits))
 
 
+def without_sources(project: Project, examples: Sequence[Example]) -> Version:
+    """Make a version of examples that have only references, unless one holds them already."""
+    for _ in range(_ATTEMPTS):
+        if same := without_sources_like(project, examples):
+            return same
+        version = Version(project=project, number=_next_number(project), has_sources=False)
+        version.shares, version.seed, version.statistics = {}, 0, []
+        version.imported, version.empty_references = len(examples), 0
+        draft = _Draft(version, new_splits={})
+        with TemporaryFile() as file, suppress(_Overtaken):
+            _write(draft, ((_title(example), example) for example in examples), file)
+            _publish(draft, file, labels=BytesIO(gzip.compress(b"")))
+            return version
+    raise InputError("Other freezes or uploads kept changing this project. Try again.")
+
+
+def without_sources_like(project: Project, examples: Iterable[Example]) -> Version | None:
+    digest = hashlib.sha256(b"".join(map(snapshots.encode, examples))).hexdigest()
+    return project.versions.filter(has_sources=False, digest=digest).first()
+
+
+def _title(example: Example) -> str:
+    """With no name to go by, a reference's first words say what an example is about."""
+    reference = next(text for texts in example.references.values() for text in texts)
+    return Truncator(reference).chars(70)
+
+
 def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes]) -> None:
     if not picked.chosen:
         raise NothingFinished(_why_nothing(picked.left_out))
+    version = draft.version
+    version.imported = version.empty_references = 0
+
+    def titled() -> Iterator[tuple[str, Example]]:
+        for item, example in selection.load(picked.chosen):
+            version.imported += item.is_imported
+            version.empty_references += _count(item.references or {}) - _count(example.references)
+            yield item.title, example
+
+    _write(draft, titled(), file)
+
+
+def _write(draft: _Draft, titled: Iterable[tuple[str, Example]], file: IO[bytes]) -> None:
     version, digest = draft.version, hashlib.sha256()
     version.sizes, version.rewritten = dict.fromkeys(SPLITS, 0), dict.fromkeys(SPLITS, 0)
-    version.imported = version.empty_references = 0
-    for position, (item, example) in enumerate(selection.load(picked.chosen)):
+    for position, (title, example) in enumerate(titled):
         place = {"position": position, "offset": file.tell(), "split": example.split}
-        draft.entries.append(Entry(version=version, key=example.id, title=item.title, **place))
+        draft.entries.append(Entry(version=version, key=example.id, title=title, **place))
         line = snapshots.encode(example)
         file.write(line)
         digest.update(line)
         version.sizes[example.split] += 1
         version.rewritten[example.split] += _rewritten(example)
-        version.imported += item.is_imported
-        version.empty_references += _count(item.references or {}) - _count(example.references)
     version.digest = digest.hexdigest()
 
 

@@ -4,4 +4,18 @@ from benchmark.models.studies import Study, Trial
 from benchmark.models.uploads import Upload
 from benchmark.models.versions import Entry, Omission, Terms, Version
 
-__all__ = ["Board", "Score", "Standing", "Verdict", "Entry", "Omission", "Output", "Run", "Study", "Terms", "Trial", "Upload", "Version"]
+__all__ = [
+    "Board",
+    "Entry",
+    "Omission",
+    "Output",
+    "Run",
+    "Score",
+    "Standing",
+    "Study",
+    "Terms",
+    "Trial",
+    "Upload",
+    "Verdict",
+    "Version",
+]

@@ -15,13 +15,18 @@ if TYPE_CHECKING:
 class Run(models.Model):
     """One system, with its settings, on one version."""
 
+    UPLOADED = "uploaded"  # the system of a run that was made elsewhere
+    LONGEST_NAME = 100
+
     version = models.ForeignKey(Version, models.CASCADE, related_name="runs", db_index=False)
     number = models.PositiveIntegerField()  # within its version
     author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)  # distinct within its version
     system = models.CharField(max_length=100)
-    split = models.CharField(max_length=10, blank=True)  # empty for all of them
+    split = models.CharField(max_length=10, blank=True)  # empty for several
     settings = models.JSONField()  # as asked for
     fitted_settings = models.JSONField(null=True)  # with what was left open filled in
+    upload = models.JSONField(null=True)  # its "files", "splits" and the "faults" accepted
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)  # set together with all of its outputs
@@ -42,7 +47,7 @@ class Run(models.Model):
 
     @property
     def title(self) -> str:
-        return self.summarizer.title if self.summarizer else self.system
+        return self.name or (self.summarizer.title if self.summarizer else self.system)
 
     @property
     def described_settings(self) -> list[tuple[str, Any]]:

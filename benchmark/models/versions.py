@@ -1,17 +1,15 @@
 """Dataset versions."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import models
 from django.urls import reverse
 
 from annotation.models import Project
 from benchmark.conventions import convention_of
+from modeling.examples import SPLITS
 from modeling.exports.release import LICENCES
 from modeling.parts import PRODUCT_KINDS
-
-if TYPE_CHECKING:
-    pass
 
 
 class Version(models.Model):
@@ -30,6 +28,7 @@ class Version(models.Model):
     empty_references = models.PositiveIntegerField()
     imported = models.PositiveIntegerField()  # examples that came finished
     rewritten = models.JSONField(default=dict)  # {split: seeds that have rewrites}
+    has_sources = models.BooleanField(default=True)  # not if files of outputs made it
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -46,6 +45,15 @@ class Version(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("version", args=[self.project.slug, self.number])
+
+    @property
+    def leaderboard_url(self) -> str:
+        return f"{self.get_absolute_url()}leaderboard/"
+
+    @property
+    def splits(self) -> list[str]:
+        """Those that have examples."""
+        return [split for split in SPLITS if self.sizes.get(split)]
 
     @property
     def size(self) -> int:

@@ -1,72 +1,98 @@
 """Reading a version's examples: as a list, and one at a time beside the outputs."""
 
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.access import ANALYSTS, project_page
+from annotation.access import ANALYSTS, project_page, shareable
 from annotation.models import Member
-from benchmark import snapshots
-from benchmark.comparison import compare
-from benchmark.models import Run, Version
+from benchmark.models import Entry, Run, Version
+from benchmark.reading import browsing
+from benchmark.reading.comparison import compare
 from benchmark.views.versions import PAGE_SIZE, load_version
-from modeling.examples import SPLITS
+
+RUNS_AT_FIRST = 6
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What an address asks to see."""
+
+    version: Version
+    split: str
+    find: str
+    runs: list[Run]
+    chosen: list[Run]
+    sorts: list[browsing.Sort]
+    sort: browsing.Sort | None
+
+    def listing(self) -> browsing.Listing:
+        return browsing.listing(
+            self.version, self.chosen, split=self.split, find=self.find, sort=self.sort
+        )
+
+
+def _choices(request: HttpRequest, version: Version) -> Choices:
+    runs, named = list(version.runs.exclude(finished_at=None)), request.GET.getlist("run")
+    chosen = [run for run in runs if str(run.pk) in named] if named else runs[:RUNS_AT_FIRST]
+    sorts, split = browsing.sorts(chosen), _text(request, "split")
+    sort = next((sort for sort in sorts if sort.key == _text(request, "sort")), None)
+    split = split if split in version.splits else ""
+    return Choices(version, split, _text(request, "find").strip(), runs, chosen, sorts, sort)
 
 
 @project_page(ANALYSTS)
 def index(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    version = load_version(member, number)
-    split, text = _split(request, version), _text(request, "find").strip()
-    found = snapshots.entries(version, split).filter(
-        Q(title__icontains=text) | Q(key__icontains=text)
-    )
-    page = Paginator(found, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
-    context = {"version": version, "splits": _splits(version), "split": split, "page": page}
-    return render(request, "benchmark/examples.html", context | {"find": text})
+    choices = _choices(request, load_version(member, number))
+    listing = choices.listing()
+    page = Paginator(listing.positions, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
+    entries = _entries(choices.version, list(page))
+    rows = [(entries[position], listing.figures.get(position)) for position in page]
+    return render(request, "benchmark/examples.html", vars(choices) | {"page": page, "rows": rows})
 
 
 @project_page(ANALYSTS)
 def side_by_side(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version = load_version(member, number)
-    split, key = _split(request, version), _text(request, "example")
-    entries = snapshots.entries(version, split)
-    # After a change of split, the example that was open may be in another one.
-    entry = entries.filter(key=key).first() or entries.earliest("position")
-    if key and entry.key != key and not version.entries.filter(key=key).exists():
+    choices, key = _choices(request, version), _text(request, "example")
+    asked = version.entries.filter(key=key).first() if key else None
+    if key and asked is None:
         raise Http404
-    earlier = entries.filter(position__lt=entry.position)
-    finished = list(version.runs.exclude(finished_at=None))
-    chosen = _chosen(request, finished)
+    listing = choices.listing()
+    if not (positions := listing.positions):
+        return render(request, "benchmark/side_by_side.html", vars(choices))
+    if asked and asked.position in positions:
+        at = positions.index(asked.position)
+    else:
+        at = 0 if choices.sort or choices.find else _first_with_output(choices, positions)
+    near = _entries(version, positions[max(at - 1, 0) : at + 2])
+    entry = near[positions[at]]
+    query = urlencode({"example": entry.key, "run": [run.pk for run in choices.chosen]}, doseq=True)
     context = {
-        "version": version,
-        "splits": _splits(version),
-        "split": split,
         "entry": entry,
-        "place": earlier.count() + 1,
-        "total": version.sizes[split] if split else version.size,
-        "previous": earlier.last(),
-        "next": entries.filter(position__gt=entry.position).first(),
-        "runs": finished,
-        "chosen": chosen,
-        "comparison": compare(entry, chosen),
+        "place": at + 1,
+        "total": len(positions),
+        "figure": listing.figures.get(entry.position),
+        "previous": near[positions[at - 1]] if at else None,
+        "next": near[positions[at + 1]] if at + 1 < len(positions) else None,
+        "link": shareable(request, f"{request.path}?{query}"),
+        "comparison": compare(entry, choices.chosen),
     }
-    return render(request, "benchmark/side_by_side.html", context)
+    return render(request, "benchmark/side_by_side.html", vars(choices) | context)
 
 
-def _chosen(request: HttpRequest, runs: list[Run]) -> list[Run]:
-    """Return the runs that the address names. With no `run` in it at all, that is every run."""
-    named = request.GET.getlist("run")
-    return [run for run in runs if not named or str(run.pk) in named]
+def _first_with_output(choices: Choices, positions: list[int]) -> int:
+    """Runs often cover test alone, and nobody should have to step through train to find them."""
+    entries = choices.version.entries.filter(position__range=(positions[0], positions[-1]))
+    first = entries.filter(outputs__run__in=choices.chosen).first()
+    return first.position - positions[0] if first else 0
 
 
-def _splits(version: Version) -> list[str]:
-    return [split for split in SPLITS if version.sizes[split]]
-
-
-def _split(request: HttpRequest, version: Version) -> str:
-    asked = request.GET.get("split", "")
-    return asked if asked in _splits(version) else ""
+def _entries(version: Version, positions: list[int]) -> dict[int, Entry]:
+    return {entry.position: entry for entry in version.entries.filter(position__in=positions)}
 
 
 def _text(request: HttpRequest, name: str) -> str:

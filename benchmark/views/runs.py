@@ -17,7 +17,7 @@ def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version, system = load_version(member, number), find_system(request.POST.get("system", ""))
     form = RunForm(request.POST, version=version, system=system)
     if not form.is_valid():
-        return render_detail(request, version, system=system(), form=form)
+        return render_detail(request, member, version, system=system(), form=form)
     split = form.cleaned_data["split"]
     run = runs.create(
         version, system=system.name, settings=form.settings, split=split, author=member

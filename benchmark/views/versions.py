@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,7 +17,7 @@ from benchmark import exports, versions
 from benchmark.background.datasets import FREEZE
 from benchmark.conventions import convention_of
 from benchmark.forms import FreezeForm, RunForm, TermsForm
-from benchmark.models import Version
+from benchmark.models import Upload, Version
 from jobs.models import Job
 from jobs.queue import enqueue
 from modeling.dataset_statistics import tabulate
@@ -32,18 +32,27 @@ def load_version(member: Member, number: int) -> Version:
     return get_object_or_404(member.project.versions, number=number)
 
 
+def uploads_of(member: Member) -> QuerySet[Upload]:
+    """A lead sees everyone's uploads, and a researcher their own."""
+    found = member.project.output_uploads.all()
+    return found if member.is_lead else found.filter(author=member)
+
+
 @project_page(ANALYSTS)
 def index(request: HttpRequest, member: Member) -> HttpResponse:
-    return _index(request, member.project)
+    return _index(request, member)
 
 
-def _index(request: HttpRequest, project: Project, **forms: Any) -> HttpResponse:
+def _index(request: HttpRequest, member: Member, **forms: Any) -> HttpResponse:
+    project = member.project
     shares, seed = versions.split_defaults(project)
     listed = project.versions.annotate(run_count=Count("runs")).order_by("-number")
     context = {
         "page": Paginator(listed, PAGE_SIZE).get_page(request.GET.get("page")),
         "finished": project.items.filter(state=Item.State.DONE).count(),
         "convention": convention_of(project),
+        "last_frozen": versions.newest(project),
+        "uploads": uploads_of(member).filter(version=None),
         "job": _last_freeze(project),
         "freeze_form": FreezeForm(initial=shares | {"seed": seed}),
         "terms_form": TermsForm(instance=exports.terms_of(project)),
@@ -60,7 +69,7 @@ def _last_freeze(project: Project) -> Job | None:
 def freeze(request: HttpRequest, member: Member) -> HttpResponse:
     project, form = member.project, FreezeForm(request.POST)
     if not form.is_valid():
-        return _index(request, project, freeze_form=form)
+        return _index(request, member, freeze_form=form)
     page = reverse("versions", args=[project.slug])
     if not ((last := _last_freeze(project)) and last.is_active):
         given = {"project_id": project.pk, "shares": form.shares, "seed": form.cleaned_data["seed"]}
@@ -75,7 +84,7 @@ def freeze(request: HttpRequest, member: Member) -> HttpResponse:
 def terms(request: HttpRequest, member: Member) -> HttpResponse:
     form = TermsForm(request.POST, instance=exports.terms_of(member.project))
     if not form.is_valid():
-        return _index(request, member.project, terms_form=form)
+        return _index(request, member, terms_form=form)
     form.save()
     messages.success(request, "Saved. Downloads carry this from now on.")
     return redirect("versions", member.project.slug)
@@ -83,10 +92,12 @@ def terms(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(ANALYSTS)
 def detail(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    return render_detail(request, load_version(member, number))
+    return render_detail(request, member, load_version(member, number))
 
 
-def render_detail(request: HttpRequest, version: Version, **overrides: Any) -> HttpResponse:
+def render_detail(
+    request: HttpRequest, member: Member, version: Version, **overrides: Any
+) -> HttpResponse:
     system = SYSTEMS.get(request.GET.get("system", ""), next(iter(SYSTEMS.values())))
     omissions = version.omissions.all()
     context = {
@@ -95,6 +106,7 @@ def render_detail(request: HttpRequest, version: Version, **overrides: Any) -> H
         "formats": exports.offered(version),
         "statistics": tabulate(version.statistics),
         "runs": version.runs.select_related("job"),
+        "uploads": uploads_of(member).filter(version=version, stored_at=None),
         "systems": SYSTEMS.values(),
         "system": system(),
         "form": RunForm(version=version, system=system),

@@ -105,7 +105,7 @@ def test_a_web_user_cannot_choose_the_encoder(version, client):
 
 def test_side_by_side_before_any_run(version, client):
     page = client.get(READER).text
-    assert all(t in page for t in ["No outputs yet", "The pool is warm.", "Kind staff. Small"])
+    assert all(t in page for t in ["No outputs yet", "The pool is warm.", "Small rooms."])
 
 
 def test_stepping_stays_in_the_split(version, client):
@@ -130,8 +130,8 @@ def test_choosing_runs(run, client, django_assert_max_num_queries):
 
 
 def test_finding_a_pair(version, client):
-    found = client.get(f"{PAGE}examples/", {"find": "hotel B3"}).context["page"]
-    assert [entry.key for entry in found] == ["a3|b3"]
+    found = client.get(f"{PAGE}examples/", {"find": "hotel B3"}).context["rows"]
+    assert [entry.key for entry, _ in found] == ["a3|b3"]
 
 
 def test_markup_stays_text(project, add_pair, client):

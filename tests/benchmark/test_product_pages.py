@@ -67,6 +67,6 @@ def test_a_product_beside_its_outputs(shop, add_finished_product, client):
     summaries, sources = client.get(READER).text.split('id="sources"')
     for text in ["LexRank (TF-IDF)", "takes laptops of up to", "The sleeve fits a laptop."]:
         assert text in summaries
-    assert sources.count("Does a laptop fit?") == 1
+    assert sources.count("Does a laptop fit?</h3>") == 1
     for text in ["3 answers to 2 questions", "Similar question", "&lt;b&gt;Fits", "annotator-2"]:
         assert text in sources

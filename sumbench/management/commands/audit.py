@@ -31,6 +31,8 @@ class Command(base.Command):
         if len(names) == 1 and _is_slug(names[0], sure=number is not None):
             database.migrate()
             version = versions.find(projects.find(names[0]), number)
+            if not version.has_sources:
+                raise InputError(f"{version} has no sources, so there is nothing to audit.")
             audit, subject = version.audit, f"version {version.number} of {names[0]}"
         elif number is None:
             audit = audits.of_files([*map(Path, names)], self.progress)

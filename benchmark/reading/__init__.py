@@ -1,0 +1,1 @@
+"""Reading outputs side by side."""

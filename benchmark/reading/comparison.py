@@ -1,0 +1,147 @@
+"""One example laid out for reading: a column for each summary, a row for each writer or run."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import isnan
+
+from benchmark import scores, snapshots
+from benchmark.models import Entry, Output, Run, Score
+from benchmark.reading.marking import CutSource, SourcePiece, Text, mark
+from modeling.dataset_statistics import category_name
+from modeling.examples import Example, Origin, Passage, Source
+from modeling.parts import Part, parts_of
+from modeling.qa.shuffling import by_question
+
+_ORIGINS = {
+    Origin.SEED: "Seed",
+    Origin.SAME_QUESTION: "Same question",
+    Origin.SIMILAR_QUESTION: "Similar question",
+    Origin.STAND_IN: "Stand-in seed",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    part: Part
+    subject: str
+
+
+@dataclass(frozen=True)
+class Cell:
+    column: Column
+    texts: list[Text]
+    is_given: bool = True  # a run may hold only some of a pair's summaries
+
+
+@dataclass(frozen=True)
+class Row:
+    run: Run
+    cells: list[Cell]  # none where the run has no output for this example
+    scores: list[tuple[scores.Label, float]]
+
+    @property
+    def is_by_entailment(self) -> bool:
+        return any(text.is_by_entailment for cell in self.cells for text in cell.texts)
+
+
+@dataclass(frozen=True)
+class Answer:
+    passage: Passage
+    pieces: list[SourcePiece]
+
+    @property
+    def origin(self) -> str:
+        return _ORIGINS.get(self.passage.origin, "")
+
+
+@dataclass(frozen=True)
+class Product:
+    source: Source
+    raw_summary: Cell
+    questions: list[tuple[str, list[Answer]]]
+
+    @property
+    def category(self) -> str:
+        return category_name(self.source.region)
+
+    @property
+    def has_origins(self) -> bool:
+        return any(passage.origin for passage in self.source.passages)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    sources: list[CutSource]
+    columns: list[Column]
+    references: list[Cell]
+    outputs: list[Row]
+    product: Product | None
+
+
+def compare(entry: Entry, runs: Sequence[Run]) -> Comparison:
+    example = snapshots.example(entry)
+    sources = [CutSource(source, side) for side, source in enumerate(example.sources)]
+    columns = [Column(part, _subject(part, example)) for part in parts_of(sources)]
+    made = dict(Output.objects.filter(entry=entry, run__in=runs).values_list("run", "summaries"))
+    figures = _scores(entry, runs)
+
+    def cells(run: Run) -> list[Cell]:
+        verdicts = scores.supported_sentences(run, entry) or {}
+        return [_output(c, made[run.pk], example, sources, verdicts) for c in columns]
+
+    return Comparison(
+        sources=sources,
+        columns=columns,
+        references=[_written(c, example.references[c.part.key], sources) for c in columns],
+        outputs=[Row(run, cells(run) if run.pk in made else [], figures[run.pk]) for run in runs],
+        product=_product(example, columns[0], sources[0]) if example.is_product else None,
+    )
+
+
+def _output(
+    column: Column,
+    summaries: dict[str, str],
+    example: Example,
+    sources: list[CutSource],
+    verdicts: dict[str, list[bool]],
+) -> Cell:
+    key = column.part.key
+    if not (text := summaries.get(key)):
+        return Cell(column, [], is_given=key in summaries)
+    own = column.part.pick(sources)
+    return Cell(column, [mark(text, own, example.references[key], verdicts.get(key))])
+
+
+def _written(column: Column, texts: Sequence[str], sources: list[CutSource]) -> Cell:
+    """People paraphrase, so few shared words are no sign that a reference lacks support."""
+    marked = [mark(text, column.part.pick(sources)) for text in texts if text]
+    trusted = [
+        replace(text, sentences=[replace(s, is_unsupported=False) for s in text.sentences])
+        for text in marked
+    ]
+    return Cell(column, trusted)
+
+
+def _scores(
+    entry: Entry, runs: Sequence[Run]
+) -> dict[int | None, list[tuple[scores.Label, float]]]:
+    found = defaultdict(list)
+    for score in Score.objects.filter(run__in=runs, split=entry.split).order_by("pk"):
+        if not isnan(value := score.values[entry.position - score.start]):
+            found[score.run_id].append((score.label, value))
+    return found
+
+
+def _product(example: Example, column: Column, cut: CutSource) -> Product:
+    pieces = dict(cut.passages)
+    groups = by_question(cut.source.passages).values()
+    questions = [(group[0].question, [Answer(p, pieces[p]) for p in group]) for group in groups]
+    return Product(cut.source, _written(column, [example.raw_summary], [cut]), questions)
+
+
+def _subject(part: Part, example: Example) -> str:
+    [source, *others] = part.pick(example.sources)
+    if others:
+        return "Both"
+    return source.name or (source.id if source.passages else f"Entity {part.key.upper()}")
