@@ -1,14 +1,12 @@
 """Sentence embeddings. Importing this module does not import torch."""
 
-import os
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from modeling.errors import InputError
+from modeling import hub
 from modeling.progress import Progress, silent
 
 if TYPE_CHECKING:
@@ -54,20 +52,6 @@ def shared_encoder(model: str) -> "SentenceTransformer":
 
 def load_encoder(model: str) -> "SentenceTransformer":
     """Load a new copy of an encoder, on the GPU if there is one."""
-    # Read on import. Without it the hub's client goes online even to load a cached model.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from sentence_transformers import SentenceTransformer
-    from transformers.utils.logging import disable_progress_bar
 
-    disable_progress_bar()
-    # The hub's client asks about each file even when it has them all, which is slow offline.
-    with suppress(Exception):
-        return SentenceTransformer(model, trust_remote_code=False, local_files_only=True)
-    try:
-        return SentenceTransformer(model, trust_remote_code=False)
-    except Exception as error:  # the hub, its HTTP client and the loaders share no base class
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"Cannot load the sentence encoder {model!r}. It must be a folder, or a model on the "
-            f"Hugging Face hub, which is downloaded on first use. The cause: {cause}"
-        ) from error
+    return hub.load(SentenceTransformer, model, role="sentence encoder")

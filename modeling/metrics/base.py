@@ -33,10 +33,14 @@ class Metric(ABC):
     name: str
     title: str
     uses_model = False
+    only_pairs = False
+    needs_sources = False
 
     def applies(self, example: Example) -> bool:
         """Whether the example is of the right workflow, with sources if they are needed."""
-        return True
+        if self.only_pairs and example.is_product:
+            return False
+        return has_sources(example) or not self.needs_sources
 
     @abstractmethod
     def signature(self) -> str:

@@ -23,6 +23,7 @@ class BertScore(Likeness):
     layer: int
     leading_space: bool
     baseline: float = 0.0  # the F1 of unrelated texts, which is rescaled to 0
+    exact: bool = False  # float32 even where bfloat16 is quicker
 
     uses_model = True
     several_references = "best"
@@ -44,7 +45,7 @@ class BertScore(Likeness):
             progress(done, total, self.title)
             embedded = {}
             prepared = [" " * self.leading_space + text.strip() for text in texts]
-            for index, vectors in embed_tokens(prepared, self.model, self.layer):
+            for index, vectors in embed_tokens(prepared, self.model, self.layer, exact=self.exact):
                 embedded[texts[index]] = vectors
                 progress(done := done + 1, total, self.title)
             for candidate, references in group:
@@ -53,12 +54,15 @@ class BertScore(Likeness):
 
 
 COQASUM = BertScore("bertscore", "BERTScore", "FacebookAI/roberta-large", 17, leading_space=True)
+# The layer and the baseline are those that the bert-score package publishes for this model.
 COCOSUM = BertScore(
     "bertscore_deberta",
     "BERTScore (DeBERTa)",
     "microsoft/deberta-xlarge-mnli",
     40,
     leading_space=False,
+    baseline=0.5150192,
+    exact=True,  # Rescaling doubles any error, and there is no figure to check against.
 )
 
 

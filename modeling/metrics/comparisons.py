@@ -59,9 +59,6 @@ class _Comparing(Metric):
                 for f in self.figures
             )
 
-    def applies(self, example: Example) -> bool:
-        return not (self.only and example.is_product)
-
     def score(
         self, examples: Sequence[Example], systems: Sequence[System], progress: Progress = silent
     ) -> list[Scores]:
@@ -126,6 +123,7 @@ class AgainstReferences(_Comparing):
 class WithinPair(_Comparing):
     """Intra-scores: how alike a pair's two contrastive summaries are."""
 
+    only_pairs = True
     only = "contrastive"
 
     def __init__(self, likeness: Likeness) -> None:
@@ -146,6 +144,7 @@ class WithinPair(_Comparing):
 class BetweenPairs(_Comparing):
     """Inter-scores: how alike a pair's common summary is to other pairs', on average."""
 
+    only_pairs = True
     only = "common"
 
     def __init__(self, likeness: Likeness) -> None:

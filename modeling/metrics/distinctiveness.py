@@ -15,9 +15,7 @@ COLUMN = Column("distinctiveness", "Pair", "Distinctiveness", True)
 class Distinctiveness(Metric):
     name = "distinctiveness"
     title = "Distinctiveness"
-
-    def applies(self, example: Example) -> bool:
-        return not example.is_product
+    only_pairs = True
 
     def signature(self) -> str:
         return "distinctiveness|bags|stems:porter|punctuation:yes"

@@ -1,11 +1,11 @@
-"""Whether reviews or answers entail a summary's sentences, by an NLI model on retrieved evidence."""
+"""Whether a source entails a summary's sentences, by an NLI model on retrieved evidence."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from modeling.evidence import retrieve, source_sentences
 from modeling.examples import Example, Source
-from modeling.metrics.base import Figure, Marks, Metric, Scores, System, Tally, has_sources
+from modeling.metrics.base import Figure, Marks, Metric, Scores, System, Tally
 from modeling.parts import Part, parts_of
 from modeling.progress import Progress, silent
 from modeling.text import sentences
@@ -27,14 +27,12 @@ class Support(Metric):
     name = "support"
     title = "Supported sentences"
     uses_model = True
+    needs_sources = True
     figure = Figure("support", "Supported")
     only = ""  # the one kind of summary that it scores, if not all
 
     def __init__(self, model: str = DEFAULT_MODEL) -> None:
         self.model = model
-
-    def applies(self, example: Example) -> bool:
-        return has_sources(example) and not (self.only and example.is_product)
 
     def signature(self) -> str:
         return f"{self.name}|model:{self.model}|evidence:bm25-{EVIDENCE}|threshold:{THRESHOLD}"
@@ -103,6 +101,7 @@ class CounterpartSupport(Support):
     name = "counterpart_support"
     title = "Sentences true of the other entity"
     figure = Figure("counterpart_support", "True of the other", higher_is_better=False)
+    only_pairs = True
     only = "contrastive"
 
     def score_in_detail(

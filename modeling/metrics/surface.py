@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from modeling.dataset_statistics import ORDERS, novel_shares, passage_tokens, tokens_of
 from modeling.examples import Example
-from modeling.metrics.base import Figure, Metric, Scores, System, Tally, has_sources
+from modeling.metrics.base import Figure, Metric, Scores, System, Tally
 from modeling.parts import parts_of
 from modeling.progress import Progress, silent
 from modeling.text import count_words
@@ -37,9 +37,7 @@ class NovelNgrams(Metric):
 
     name = "novel_ngrams"
     title = "Novel n-grams"
-
-    def applies(self, example: Example) -> bool:
-        return has_sources(example)
+    needs_sources = True
 
     def signature(self) -> str:
         return "novel|case:kept|punctuation:yes"
@@ -52,7 +50,7 @@ class NovelNgrams(Metric):
         for row, example in enumerate(examples):
             progress(row, len(examples), self.title)
             entities = [[*map(passage_tokens, source.passages)] for source in example.sources]
-            for part in parts_of(entities) if has_sources(example) else ():
+            for part in parts_of(entities) if self.applies(example) else ():
                 passages = [tokens for entity in part.pick(entities) for tokens in entity]
                 written = [tokens_of(outputs[row].get(part.key, "")) for outputs in systems]
                 by_order = [novel_shares(passages, written, order) for order in ORDERS]

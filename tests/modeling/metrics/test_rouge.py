@@ -1,15 +1,31 @@
 import json
-from itertools import combinations
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from rouge_score.rouge_scorer import RougeScorer
 
 from modeling.metrics.rouge import mean, score
 
 texts = st.lists(st.sampled_from(["the", "pool", "pools", "was", "warm"]), max_size=12).map(
     " ".join
 )
+pieces = [
+    "Pools",
+    "pool",
+    "isn't",
+    "dying",
+    "skies",
+    "was",
+    "3.5",
+    "a_b",
+    "’s",
+    " ",
+    " ",
+    "\n",
+    "-",
+]
+english = st.lists(st.sampled_from(pieces), max_size=20).map("".join)
 
 
 @pytest.mark.parametrize(
@@ -24,19 +40,6 @@ def test_the_published_outputs_of_coqasum(shared, system, references, expected):
     outputs = json.loads((shared / f"coqasum/outputs/{system}.json").read_bytes())
     found = mean(score(output["pred"], output["ref"][:references]) for output in outputs)
     assert found == pytest.approx(expected, abs=0.005)
-
-
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
-        (["entity_a_summary", "entity_b_summary"], (47.10, 12.92, 25.92)),
-        (["common_summary"], (51.82, 19.16, 39.45)),
-    ],
-)
-def test_the_human_upper_bound_of_cocotrip(shared, keys, expected):
-    pairs = json.loads((shared / "cocotrip/test.json").read_bytes())
-    couples = [couple for pair in pairs for key in keys for couple in combinations(pair[key], 2)]
-    assert mean(score(a, [b]) for a, b in couples) == pytest.approx(expected, abs=0.005)
 
 
 def test_references_are_pooled_not_averaged():
@@ -69,3 +72,20 @@ def test_scores_are_symmetric_ordered_and_unmoved_by_a_doubled_reference(one, ot
     found = score(one, [other])
     assert found == score(other, [one]) == score(one, [other, other])
     assert 0 <= found.rougeL <= found.rouge1 <= 100
+
+
+def agrees_with_rouge_score(candidate, reference):
+    scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
+    expected = [100 * found.fmeasure for found in scorer.score(reference, candidate).values()]
+    return score(candidate, [reference]) == pytest.approx(expected, abs=1e-9)
+
+
+def test_one_reference_scores_as_in_rouge_score_on_published_outputs(shared):
+    outputs = json.loads((shared / "coqasum/outputs/lexrank.json").read_bytes())
+    for output in outputs:
+        assert agrees_with_rouge_score(output["pred"], output["ref"][0]), output["pred"]
+
+
+@given(english, english)
+def test_one_reference_scores_as_in_rouge_score_on_odd_english(one, other):
+    assert agrees_with_rouge_score(one, other)
