@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import combinations
+from typing import Any
 
 Votes = Mapping[str, int]  # label -> how many chose it
 
@@ -29,3 +31,28 @@ def fleiss_kappa(subjects: Iterable[Votes]) -> float | None:
         return None
     chance = sum(count**2 for count in totals.values()) / totals.total() ** 2
     return (agreement / rated - chance) / (1 - chance)
+
+
+def krippendorff_alpha(
+    subjects: Iterable[Mapping[Any, int]], *, ordinal: bool = False
+) -> float | None:
+    """Return alpha over the subjects with two or more votes, or None where undefined.
+
+    Labels are nominal, or with `ordinal` ranked as they sort.
+    """
+    rated = [votes for votes in subjects if sum(votes.values()) > 1]
+    totals: Counter[Any] = Counter()
+    for votes in rated:
+        totals.update(votes)
+    if len(+totals) < 2:
+        return None
+    # The ordinal distance of two labels is the squared gap between their mid-ranks.
+    rank = {a: sum(n for b, n in totals.items() if b < a) + totals[a] / 2 for a in totals}
+
+    def disagreement(votes: Mapping[Any, int]) -> float:
+        return sum(
+            votes[a] * votes[b] * ((rank[a] - rank[b]) ** 2 if ordinal else 1)
+            for a, b in combinations(votes, 2)
+        ) / (sum(votes.values()) - 1)
+
+    return 1 - sum(map(disagreement, rated)) / disagreement(totals)

@@ -6,6 +6,8 @@ Pure Python, because the page that plans a study calls it. Infinity means that n
 from math import comb, expm1, inf, sqrt
 from statistics import NormalDist
 
+from modeling.studies.marks import MIN_EXAMPLES
+
 ASSUMPTION = (
     "This is the gap between two systems that the study would find 4 times in 5, at the 5% "
     "level after correction, if judges agree moderately and differ a little in taste."
@@ -40,7 +42,7 @@ def detectable_grade(
 
 
 def _detectable(variance: float, examples: int, views: float, judges: int, tests: int) -> float:
-    if examples < 2 or judges < 1 or views <= 0:
+    if examples < MIN_EXAMPLES or judges < 1 or views <= 0:
         return inf
     by_example = EXAMPLE_SHARE / examples
     noise = (1 - EXAMPLE_SHARE - JUDGE_SHARE) / (examples * views * judges)

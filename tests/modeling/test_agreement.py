@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.agreement import fleiss_kappa, majority
+from modeling.agreement import fleiss_kappa, krippendorff_alpha, majority
 
 votes = st.lists(st.sampled_from("xyz"), max_size=6).map(Counter)
 
@@ -36,3 +36,19 @@ def test_kappa_matches_a_published_figure(shared):
         rows = list(csv.DictReader(file))
     subjects = [{label: int(row[label]) for label in list(row)[1:]} for row in rows]
     assert fleiss_kappa(subjects) == pytest.approx(0.539, abs=0.0005)
+
+
+def test_alpha_matches_a_published_figure(shared):
+    with (shared / "judgments/pairwise_raters.csv").open() as file:
+        _, *raters = csv.reader(file)
+    subjects = [Counter(filter(None, item)) for item in zip(*raters, strict=True)]
+    assert krippendorff_alpha(subjects) == pytest.approx(0.539, abs=0.0005)
+
+
+def test_alpha_of_a_case_worked_by_hand():
+    # Mid-ranks are 1.5, 3.5 and 5, so distances are 4, 2.25 and 12.25. A lone vote is left out.
+    subjects = [{1: 2}, {1: 1, 2: 1}, {3: 2}, {2: 1}]
+    assert krippendorff_alpha(subjects) == pytest.approx(1 - 1 / (11 / 5))
+    expected = (3 * 4 + 2 * 2.25 + 6 * 12.25) / 5
+    assert krippendorff_alpha(subjects, ordinal=True) == pytest.approx(1 - 4 / expected)
+    assert krippendorff_alpha([{1: 3}, {2: 1}]) is None

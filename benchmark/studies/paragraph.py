@@ -1,0 +1,143 @@
+"""A methods paragraph for a paper, filled from what happened in a study."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from annotation.models import Assignment
+from benchmark.studies.design import Method
+from benchmark.studies.record import Record
+from modeling.reports import number
+from modeling.studies.marks import MIN_EXAMPLES, alpha
+
+SAMPLE = "This is a sample project: its judgments may be simulated, so do not report them as human."
+_SET_ASIDE = {
+    Assignment.State.SKIPPED: "skipped",
+    Assignment.State.LATE: "submitted too late to count",
+    Assignment.State.REMOVED: "taken from their judge and not counted",
+}
+
+
+def write(record: Record) -> str:
+    if not record.judgments:
+        return "No judgment has been counted yet."
+    parts = (_setting, _judges, _methods, _shortfall, _statistics)
+    return " ".join(sentence for part in parts for sentence in part(record))
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _and(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _span(counts: Sequence[int]) -> str:
+    low, high = min(counts), max(counts)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+
+
+def _setting(record: Record) -> Iterator[str]:
+    study, split = record.study, record.design.split
+    if study.version.project.is_sample:
+        yield SAMPLE
+    names = [system["name"] for system in study.systems]
+    examples = len({trial.entry_id for trial in record.trials})
+    total = study.version.sizes[split] if split else sum(study.version.sizes.values())
+    drawn = f", drawn at random from {total:,}" if examples < total else ""
+    yield (
+        f"We evaluated {_count(len(names), 'system')} ({_and(names)}) on "
+        f"{_count(examples, 'example')} of the {f'{split} split' if split else 'dataset'}{drawn}."
+    )
+    yield "System names were hidden, and tasks came in a random order."
+    if any(system["run"] is None for system in study.systems):
+        yield "One reference for each example, chosen at random, stood for the references."
+
+
+def _judges(record: Record) -> Iterator[str]:
+    done = {(j.verdict.judge, j.verdict.trial) for j in record.judgments}
+    work, seen = (list(Counter(column).values()) for column in zip(*done, strict=True))
+    who = "account" if record.study.version.project.is_sample else "judge"
+    each = f" ({_span(work)} each)" if len(work) > 1 else ""
+    yield (
+        f"{_count(len(work), who)} gave {_count(len(done), 'judgment')}{each} on "
+        f"{_count(len(seen), 'task')}, {_span(seen)} for each task."
+    )
+
+
+def _methods(record: Record) -> Iterator[str]:
+    for method in record.methods:
+        measures = record.measures(method)
+        marks = [record.marks(measure) for measure in measures]
+        if not any(marks):
+            yield f"{method.label} was planned, and has no judgments."
+            continue
+        yield from _task(record, method, _and([m.criterion.lower() for m in measures]))
+        alphas = [
+            number(value, 2) + f" for {measure.criterion.lower()}" * bool(measure.criterion)
+            for measure, given in zip(measures, marks, strict=True)
+            if (value := alpha(given, ordinal=True)) is not None
+        ]
+        if alphas:
+            yield f"Krippendorff's ordinal alpha, over all summaries, was {_and(alphas)}."
+    if shared := sum(any(len(group) > 1 for group in t.shown) for t in record.trials if t.task):
+        yield f"In {_count(shared, 'task')}, systems with the same text shared one judgment of it."
+
+
+def _task(record: Record, method: Method, criteria: str) -> Iterator[str]:
+    if method == Method.OVERLAP:
+        yield (
+            "For content overlap, each sentence was marked as overlapping the pair's other two "
+            "summaries fully, partly or not at all."
+        )
+    elif method == Method.SUPPORT:
+        yield (
+            "For content support, each sentence was marked as fully, partly or not supported by "
+            "the source."
+        )
+    elif method == Method.RATINGS:
+        yield f"Each summary was rated from 1 to 5 for {criteria}."
+    else:
+        sizes = [len(t.shown) for t in record.trials if t.task and t.method == method]
+        picked = "the best and the worst were" if max(sizes) > 2 else "the better was"
+        yield (
+            f"For Best-Worst Scaling, a task showed {_span(sizes)} summaries in counterbalanced "
+            f"positions, and {picked} picked for {criteria}. A system's score is the percentage "
+            "of times it was best, less that of times it was worst."
+        )
+        if record.ties:
+            ties = _count(len(record.ties), "comparison")
+            yield f"In {ties} all texts were the same, which counted as a tie."
+
+
+def _shortfall(record: Record) -> Iterator[str]:
+    if missing := record.wanted - record.answers:
+        state = "was closed" if record.study.closed_at else "is still open"
+        yield f"The study {state} with {missing:,} of {record.wanted:,} planned judgments missing."
+    assignments = Assignment.objects.filter(stage__in=record.study.stages.all())
+    states = Counter(assignments.values_list("state", flat=True))
+    for state, fate in _SET_ASIDE.items():
+        if count := states[state]:
+            yield f"{_count(count, 'assignment')} {'was' if count == 1 else 'were'} {fate}."
+    if not (states[Assignment.State.LATE] or states[Assignment.State.REMOVED]):
+        yield "No judgment was excluded."
+    if (
+        barred := assignments.filter(state=Assignment.State.BARRED)
+        .values("task")
+        .distinct()
+        .count()
+    ):
+        yield f"The writers of the references were kept from {_count(barred, 'task')}."
+
+
+def _statistics(record: Record) -> Iterator[str]:
+    if len({j.verdict.example for j in record.judgments}) < MIN_EXAMPLES:
+        yield "Too few examples were judged for intervals or tests."
+        return
+    alone = len({j.verdict.judge for j in record.judgments}) == 1
+    units = "examples" if alone else "examples and judges"
+    yield (
+        f"95% intervals come from a jackknife over {units}, with Student's t. "
+        "Pairs of systems were tested in the same way, at the 5% level, with Holm's correction "
+        "within each criterion and kind of summary."
+    )

@@ -1,0 +1,173 @@
+import csv
+import io
+import zipfile
+from array import array
+
+import pytest
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from annotation import projects
+from annotation.models import Project, Role
+from benchmark.studies import launching, paragraph, results
+from benchmark.studies.design import Method
+from benchmark.studies.record import Measure, Record
+from jobs.models import Job, State
+from modeling.studies import outside
+from modeling.studies.analysis import compare
+from tests.fixtures.studies import add_judges, add_run, judge_all, launch_study
+
+ONE = {"Coherence": "Is it clear?"}
+
+
+def runs_of(version, **lengths):
+    return [
+        add_run(version, name, lambda entry, part, n=n: " ".join([f"Room {entry.pk} {part}."] * n))
+        for name, n in lengths.items()
+    ]
+
+
+def address(study, name, *rest):
+    return reverse(name, args=[study.version.project.slug, study.version.number, study.pk, *rest])
+
+
+def signed_in(client, project, role):
+    user = User.objects.create_user(f"new-{role}")
+    if role:
+        projects.add_member(project, user=user, role=role)
+    client.force_login(user)
+    return client
+
+
+def worked_out(study, run_jobs):
+    job = results.refresh(study)
+    run_jobs()
+    job.refresh_from_db()
+    assert job.state == State.SUCCEEDED, job.error
+    study.refresh_from_db()
+    return {stored["name"]: results.table(stored) for stored in study.results["tables"]}
+
+
+def values(table):
+    return {row.name: [cell.value for cell in row.cells] for row in table.rows}
+
+
+def test_results_follow_judgments_scores_and_removed_runs(product_version, run_jobs):
+    runs = runs_of(product_version, long=3, middle=2, short=1)
+    study = launch_study(product_version, runs, methods=["best_worst"], criteria=ONE, judges=2)
+    assert results.refresh(study) is None
+    first, second = add_judges(product_version.project, 2)
+    judge_all(study, [first])
+    assert results.refresh(study) == results.refresh(study)
+    tables = worked_out(study, run_jobs)
+    assert values(tables["best-worst-scores"]) == {"long": [100], "middle": [0], "short": [-100]}
+    assert "Provisional" in tables["best-worst-scores"].to_latex()
+    assert "is still open" in study.results["paragraph"]
+
+    judge_all(study, [second])
+    size = product_version.entries.count()
+    for run, value in zip(runs, [1, 2, 3], strict=True):
+        packed = array("d", [value] * size).tobytes()
+        start = product_version.entries.order_by("position")[0].position
+        place = {"version": product_version, "start": start, "covered": size}
+        run.scores.create(key="brevity", title="Brevity", packed=packed, **place)
+    tables = worked_out(study, run_jobs)
+    assert values(tables["best-worst-metrics"])["Brevity"] == pytest.approx([-1, -1, -1])
+    assert "Provisional" not in tables["best-worst-scores"].to_latex()
+    assert results.refresh(study) is None
+
+    runs[0].delete()
+    tables = worked_out(study, run_jobs)
+    assert values(tables["best-worst-metrics"])["Brevity"][2] is None
+    assert values(tables["best-worst-scores"])["long"] == [100]
+
+
+def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(product_version, run_jobs):
+    runs = runs_of(product_version, long=2, short=1)
+    study = launch_study(product_version, runs, methods=["best_worst"], criteria=ONE)
+    first, second = add_judges(product_version.project, 2)
+    judge_all(study, [first])
+    job = results.refresh(study)
+    Job.objects.filter(pk=job.pk).update(state=State.FAILED)
+    assert results.refresh(study) == job
+    Job.objects.filter(pk=job.pk).update(state=State.QUEUED)
+    worked_out(study, run_jobs)
+    judge_all(study, [second])
+    assert results.refresh(study) is None
+    launching.close(study)
+    study.refresh_from_db()
+    assert "Closed early" in worked_out(study, run_jobs)["best-worst-scores"].to_markdown()
+
+
+def test_twins_on_different_screens_score_the_same(hotel_version):
+    runs = runs_of(hotel_version, a=1, b=2, twin=2, c=3, d=4)
+    study = launch_study(hotel_version, runs, methods=["best_worst"], criteria=ONE, per_screen=2)
+    judge_all(study, add_judges(hotel_version.project, 1))
+    marks = Record(study).marks(Measure(Method.BEST_WORST, "Coherence"))
+    pairs = compare(marks, (-100, 100)).pairs
+    assert [(p.higher, p.lower) for p in pairs if p.is_identical] == [("b", "twin")]
+
+
+def test_ties_count_for_every_judge_and_a_sample_claims_no_people(hotel_version):
+    def other(entry, part):
+        return f"Room {entry.pk} {part}." + " More." * (part != "common")
+
+    runs = [*runs_of(hotel_version, short=1), add_run(hotel_version, "long", other)]
+    study = launch_study(hotel_version, runs, methods=["best_worst"], criteria=ONE, judges=2)
+    judge_all(study, add_judges(hotel_version.project, 2))
+    choices = [choice for _, choice in Record(study).choices("Coherence")]
+    assert outside.counting_scores(choices)["long"] == pytest.approx(200 / 3)
+    text = paragraph.write(Record(study))
+    assert text.startswith(paragraph.SAMPLE)
+    assert "2 accounts gave 12 judgments" in text
+    assert "In 3 comparisons all texts were the same" in text
+    Project.objects.update(is_sample=False)
+    study = type(study).objects.get()
+    assert "2 judges gave 12 judgments (6 each) on 6 tasks" in paragraph.write(Record(study))
+
+
+def test_the_page_and_downloads_of_a_study_with_every_method(hotel_version, run_jobs, client):
+    runs = runs_of(hotel_version, **{"<b>50%": 2, "short": 1, "twin": 1})
+    design = {"methods": Method.values, "criteria": ONE, "judges": 2, "examples": 1}
+    study = launch_study(hotel_version, runs, **design)
+    judges = add_judges(hotel_version.project, 2)
+    judge_all(study, judges)
+    tables = worked_out(study, run_jobs)
+    assert values(tables["cocosum-table-3"])["short"] == [100, 0, 0, 100, 0, 0, 1, 1, 1]
+    assert {"ratings-common-scores", "ratings-contrastive-scores"} < tables.keys()
+
+    def get(name, *rest):
+        return client.get(address(study, name, *rest)).getvalue()
+
+    signed_in(client, hotel_version.project, Role.RESEARCHER)
+    page = get("study").decode()
+    assert "&lt;b&gt;50%" in page
+    assert "<b>50%" not in page
+    assert rb"b\textgreater{}50\%" in get("study_tables", "results", "tex")
+    assert get("study_tables", "cocosum-table-3", "csv").startswith(b"System,Content overlap")
+    assert len(zipfile.ZipFile(io.BytesIO(get("study_tables", "results", "csv"))).filelist) == len(
+        tables
+    )
+    assert get("study_plot", next(iter(study.results["plots"]))).startswith(b"%PDF")
+    assert client.get(address(study, "study_tables", "results", "doc")).status_code == 404
+
+    archive = zipfile.ZipFile(io.BytesIO(get("study_judgments")))
+    files = {name: archive.read(name).decode() for name in archive.namelist()}
+    rescored = outside.score_table("x.csv", io.BytesIO(archive.read("best-worst-1-coherence.csv")))
+    shown = values(tables["best-worst-pooled-scores"])
+    assert {system: [score] for system, score in rescored["scores"].items()} == shown
+    assert not any(judge.user.username in text for judge in judges for text in files.values())
+    support = list(csv.DictReader(io.StringIO(files["content-support.csv"])))
+    assert {row["judge"] for row in support} == {judge.pseudonym for judge in judges}
+    assert all(row["text"].startswith("Room") for row in support)
+    assert all(stage.guidelines in files["instructions.txt"] for stage in study.stages.all())
+    assert "Coherence: Is it clear?" in files["instructions.txt"]
+
+    downloads = [
+        ("study_judgments",),
+        ("study_tables", "results", "tex"),
+        ("study_plot", next(iter(study.results["plots"]))),
+    ]
+    for role, status in [(Role.LEAD, 200), (Role.ANNOTATOR, 403), (None, 404)]:
+        signed_in(client, hotel_version.project, role)
+        assert {client.get(address(study, *d)).status_code for d in downloads} == {status}
