@@ -1,12 +1,13 @@
-"""Items that are chosen but not started, in any workflow."""
+"""A project's items, in any workflow."""
 
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotation import task_types
 from annotation.engine import advancing
-from annotation.models import Item, Project, Stage
+from annotation.models import Assignment, Item, Project, Stage
 from annotation.workflows import WORKFLOWS
 from modeling.progress import Progress, silent
 
@@ -46,3 +47,10 @@ def start(project: Project, item_ids: list[int], progress: Progress = silent) ->
                 advancing.advance(item)
                 started += 1
     return started
+
+
+def writers(item: Item) -> list[int]:
+    """Return the members who have written any text for an item, counted or not."""
+    stages = [stage for stage in item.project.workflow_stages if task_types.of(stage).is_writing]
+    written = Assignment.objects.filter(task__item=item, stage__in=stages, revision__gt=0)
+    return list(written.values_list("member", flat=True).distinct())

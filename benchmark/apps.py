@@ -10,6 +10,9 @@ class BenchmarkConfig(AppConfig):
     name = "benchmark"
 
     def ready(self) -> None:
+        from benchmark import task_types  # Models cannot be imported while the apps load.
+
+        task_types.register()
         dataset_imported.connect(freeze_imported)
 
 

@@ -12,6 +12,7 @@ from annotation.models import Role
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
 
+pytest.register_assert_rewrite("tests.fixtures")  # One may import another before it is loaded.
 pytest_plugins = [
     f"tests.fixtures.{path.stem}"
     for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))

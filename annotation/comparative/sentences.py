@@ -1,9 +1,10 @@
 """A pair's sentences, arranged as both of its screens need them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from annotation.models import Item, Sentence
+from annotation.models import Item, Sentence, Task
 from modeling.keywords import content_words
 
 COMMON, CONTRASTIVE = "common", "contrastive"
@@ -37,3 +38,26 @@ def by_aspect(item: Item) -> list[AspectGroup]:
             }
         )
     return list(groups.values())
+
+
+def labelled_by_part(item: Item) -> dict[str, list[list[str]]]:
+    """Return the sentences that the labels give each of a pair's summaries, by entity."""
+    if not (aspects := by_aspect(item)):
+        return {}
+    results = item.tasks.filter(stage__key="label", state=Task.State.RESOLVED)
+    common = common_ids(results.values_list("result", flat=True))
+
+    def texts(side: int, *, is_common: bool) -> list[str]:
+        shown = (sentence for aspect in aspects for sentence in aspect.sides[side])
+        return [sentence["text"] for sentence in shown if (sentence["id"] in common) == is_common]
+
+    return {
+        "a": [texts(0, is_common=False)],
+        "b": [texts(1, is_common=False)],
+        "common": [texts(0, is_common=True), texts(1, is_common=True)],
+    }
+
+
+def common_ids(results: Iterable[Any]) -> set[str]:
+    """A sentence that nobody was asked about has no counterpart, so it is contrastive."""
+    return {key for result in results for key, label in result["labels"].items() if label == COMMON}

@@ -15,7 +15,7 @@ def of_drafts(project: Project) -> list[Workload] | None:
     sentences = open_sentences(project)
     if sentences.filter(aspect=None).exists():
         return None
-    labelling, writing = project.stages.all()
+    labelling, writing = project.workflow_stages
     rows = sentences.values_list("side__item", "aspect", "side__position").annotate(n=Count("pk"))
     sizes = Counter({(item, aspect, side): count for item, aspect, side, count in rows})
     limit = labelling.options["max_sentences"]

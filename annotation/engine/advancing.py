@@ -20,6 +20,18 @@ def lock_item(item_id: int) -> Item:
     return Item.objects.select_for_update(no_key=True).get(pk=item_id)
 
 
+def lock_task(task: Task) -> Item | None:
+    """Lock a task's item and return it. A task that has none is locked itself."""
+    if task.item_id:
+        return lock_item(task.item_id)
+    Task.objects.select_for_update(no_key=True).only("pk").get(pk=task.pk)
+    return None
+
+
+def is_withdrawn(item: Item | None) -> bool:
+    return item is not None and item.state == Item.State.WITHDRAWN
+
+
 def live_tasks(item: Item) -> QuerySet[Task]:
     return item.tasks.exclude(state=State.RETIRED).order_by("pk")
 
@@ -35,14 +47,18 @@ def resolution(task: Task, *, decision: Json) -> Resolution:
     return task_types.of(task.stage).resolve(task.payload, answers, decision)
 
 
-def resolve(item: Item, task_id: int) -> None:
-    """Work out the result of a locked item's task that has no unfilled slot, and move on."""
+def resolve(item: Item | None, task_id: int) -> None:
+    """Work out the result of a locked task that has no unfilled slot, and move on."""
     task = Task.objects.select_related("stage").get(pk=task_id)
-    if task.state == State.RETIRED or item.state == Item.State.WITHDRAWN:
+    if task.state == State.RETIRED or is_withdrawn(item):
         return
     outcome = resolution(task, decision=task.decision or {})
     task.result, task.state = outcome.result, State.TIED if outcome.ties else State.RESOLVED
     task.save(update_fields=["result", "state"])
+    if outcome.poor_authors:
+        task.assignments.filter(member__pseudonym__in=outcome.poor_authors).update(is_poor=True)
+    if item is None:
+        return
     if not outcome.ties and task_types.of(task.stage).follow_up(item, task.key, outcome.result):
         rebuild(task, item)
     else:
@@ -59,7 +75,7 @@ def advance(item: Item, *, changed: int = -1) -> None:
     """Bring a locked item's stages after position `changed` in line with the results so far."""
     tasks = list(live_tasks(item).defer("payload"))
     earlier: Results = {}
-    for stage in Stage.objects.filter(project=item.project_id):
+    for stage in Stage.objects.filter(project=item.project_id, is_standalone=False):
         own = [task for task in tasks if task.stage_id == stage.pk]
         if stage.position > changed:
             own = _reconcile(stage, item, own, task_types.of(stage).build(stage, item, earlier))
@@ -73,14 +89,14 @@ def advance(item: Item, *, changed: int = -1) -> None:
     item.save(update_fields=["state", "stage", "references", "extras"])
 
 
-def changes_under(task: Task) -> tuple[list[str], list[str]]:
+def changes_under(task: Task, item: Item) -> tuple[list[str], list[str]]:
     """Return what a stale task shows that it no longer would, and what it would show instead."""
     earlier: Results = defaultdict(list)
-    resolved = live_tasks(task.item).filter(state=State.RESOLVED)
+    resolved = live_tasks(item).filter(state=State.RESOLVED)
     for key, result in resolved.values_list("stage__key", "result"):
         earlier[key].append(result or {})
     kind = task_types.of(task.stage)
-    specs = (spec for spec in kind.build(task.stage, task.item, earlier) if spec.key == task.key)
+    specs = (spec for spec in kind.build(task.stage, item, earlier) if spec.key == task.key)
     old = kind.outline(task.payload)
     new = [line for spec in specs for line in kind.outline(spec.payload)]
     return [line for line in old if line not in new], [line for line in new if line not in old]
@@ -92,8 +108,8 @@ def retire(task: Task) -> None:
     task.save(update_fields=["state", "changed_basis"])
 
 
-def _digest(spec: TaskSpec | None) -> str:
-    return hashlib.blake2b(orjson.dumps(spec.basis), digest_size=16).hexdigest() if spec else "gone"
+def _digest(spec: TaskSpec) -> str:
+    return hashlib.blake2b(orjson.dumps(spec.basis), digest_size=16).hexdigest()
 
 
 def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec]) -> list[Task]:
@@ -101,13 +117,13 @@ def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec
     wanted = {spec.key: spec for spec in specs}
     kept = []
     for task in tasks:
-        basis = _digest(wanted.get(task.key))
-        if basis != task.basis and not _was_started(task):
+        spec = wanted.pop(task.key, None)
+        if spec is None or ((basis := _digest(spec)) != task.basis and not _was_started(task)):
             retire(task)
+            wanted |= {task.key: spec} if spec else {}
             continue
         task.changed_basis = "" if basis == task.basis else basis
         task.save(update_fields=["changed_basis"])
-        wanted.pop(task.key, None)
         kept.append(task)
     return kept + _create(stage, item, list(wanted.values()))
 

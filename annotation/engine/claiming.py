@@ -8,7 +8,11 @@ from annotation.engine import slots
 from annotation.models import Assignment, Desk, Member, Slot, Stage, Task
 
 # A late response is not here: its author may have the task again and make it count.
-SETTLED = (Assignment.State.COUNTED, Assignment.State.SKIPPED, Assignment.State.REMOVED)
+SETTLED = [
+    state
+    for state in Assignment.State
+    if state not in (Assignment.State.OPEN, Assignment.State.LATE)
+]
 
 
 def sit_down(member: Member, stage: Stage) -> Desk:
@@ -41,9 +45,10 @@ def eligible(member: Member, stage: Stage) -> QuerySet[Slot]:
 
     Nobody is set to work on a stale task, nor on one whose item has gone back a stage.
     """
-    current = Task.objects.filter(pk=OuterRef("task"), changed_basis="", item__stage=stage)
     settled = Assignment.objects.filter(task=OuterRef("task"), member=member, state__in=SETTLED)
-    return Slot.objects.filter(~Exists(settled), Exists(current), stage=stage)
+    current = Task.objects.filter(pk=OuterRef("task"), changed_basis="", item__stage=stage)
+    found = Slot.objects.filter(~Exists(settled), stage=stage)
+    return found if stage.is_standalone else found.filter(Exists(current))
 
 
 def _lease_next(desk: Desk) -> Slot | None:

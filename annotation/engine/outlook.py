@@ -47,8 +47,8 @@ NOT_STARTED = Idle(
 STOPPED = Idle(
     "stopped",
     "Your work is paused",
-    "Many of your recent answers did not pass the checks. The project's lead can see this, and can "
-    "let you go on. All that you submitted is kept.",
+    "Either the project's lead has paused it, or many of your recent answers did not pass the "
+    "checks. The lead can let you go on. All that you submitted is kept.",
     may_change=True,
 )
 NOT_A_WRITER = Idle(
@@ -72,6 +72,8 @@ def tasks_left(member: Member, stage: Stage) -> int:
 
 
 def why_idle(member: Member, stage: Stage) -> Idle:
+    if stage.is_closed:
+        return DONE
     if not member.may_work_in(stage):
         return STOPPED if member.stop_reason else NOT_A_WRITER
     if claiming.eligible(member, stage).filter(state__in=slots.UNFILLED).exists():

@@ -33,7 +33,8 @@ class DraftReceipt:
 
 def history(member: Member, stage: Stage) -> QuerySet[Assignment]:
     """Return the tasks that a member may open: those that they were handed."""
-    return Assignment.objects.filter(member=member, stage=stage).select_related("task")
+    handed = Assignment.objects.filter(member=member, stage=stage).exclude(state=State.BARRED)
+    return handed.select_related("task")
 
 
 def previous(member: Member, stage: Stage, task_id: int | None) -> Assignment | None:
@@ -124,7 +125,7 @@ def _was_received(assignment: Assignment, request_id: str) -> bool:
 
 
 def _accept(desk: Desk, assignment: Assignment, answer: Json, request_id: str) -> None:
-    item = advancing.lock_item(assignment.task.item_id)
+    item = advancing.lock_task(assignment.task)
     latest = latest_response(assignment)
     if latest is None:
         desk.done += 1
@@ -142,7 +143,7 @@ def _accept(desk: Desk, assignment: Assignment, answer: Json, request_id: str) -
     assignment.draft, assignment.editor, assignment.version = None, "", assignment.version + 1
     assignment.is_poor = task_types.of(desk.stage).is_poor(answer)
     assignment.save(update_fields=["state", "revision", "draft", "editor", "version", "is_poor"])
-    if assignment.is_poor is not None and may_count:
+    if task_types.of(desk.stage).judges and may_count:
         stopping.check(desk.member, desk.stage)
     if slot and not any(place.state in slots.UNFILLED for place in places):
         advancing.resolve(item, assignment.task_id)

@@ -1,12 +1,13 @@
 """Where the work stands, for leads and for dataset versions."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
 
 from annotation import task_types
-from annotation.engine import slots
-from annotation.models import Assignment, Item, Project, Slot, Stage, Task
+from annotation.engine import claiming, slots
+from annotation.models import Assignment, Item, Member, Project, Slot, Stage, Task
 from annotation.models.tasks import FLAGGED, STALE
 
 
@@ -44,7 +45,27 @@ def stage_status(stage: Stage) -> StageStatus:
 
 def waiting_for(stage: Stage) -> QuerySet[Item]:
     """Return the items that have yet to reach a stage."""
-    return Item.objects.filter(project=stage.project_id, stage__position__lt=stage.position)
+    earlier = Item.objects.filter(project=stage.project_id, stage__position__lt=stage.position)
+    return earlier.none() if stage.is_standalone else earlier
+
+
+def short_of_people(stage: Stage) -> QuerySet[Task]:
+    """Return the open tasks that too few may still do, since some are barred or were rejected."""
+    people = [m.pk for m in Member.objects.filter(project=stage.project_id) if m.may_work_in(stage)]
+    ruled_out = stage.assignments.filter(
+        state__in=(Assignment.State.REMOVED, Assignment.State.BARRED)
+    )
+    spent = Assignment.objects.filter(member__in=people, state__in=claiming.SETTLED)
+    unfilled = Slot.objects.filter(state__in=slots.UNFILLED)
+    tasks = stage.tasks.filter(state=Task.State.OPEN, pk__in=ruled_out.values("task"))
+    return tasks.alias(wanted=_count(unfilled), spent=_count(spent)).filter(
+        wanted__gt=len(people) - F("spent")
+    )
+
+
+def _count(rows: QuerySet[Any]) -> Subquery:
+    counted = rows.filter(task=OuterRef("pk")).annotate(n=Func("pk", function="COUNT"))
+    return Subquery(counted.values("n"), output_field=IntegerField())
 
 
 def needing_review(project: Project) -> dict[str, QuerySet[Task]]:
@@ -52,7 +73,13 @@ def needing_review(project: Project) -> dict[str, QuerySet[Task]]:
     assignments = Assignment.objects.filter(stage__project=project)
     skips = assignments.filter(state=Assignment.State.SKIPPED)
     unfilled = Slot.objects.filter(task=OuterRef("pk"), state__in=slots.UNFILLED)
+    short = [
+        pk
+        for stage in project.stages.all()
+        for pk in short_of_people(stage).values_list("pk", flat=True)[:1000]
+    ]
     return {
+        "stuck": tasks.filter(pk__in=short),
         "tied": tasks.filter(state=Task.State.TIED),
         "stale": tasks.filter(STALE),
         "flagged": tasks.filter(pk__in=assignments.filter(FLAGGED).values("task")),
@@ -70,7 +97,7 @@ def unfinished(project: Project) -> dict[int, str]:
     reasons = {pk: states[state] for pk, state in idle}
     empty = project.items.filter(state=Item.State.DONE, references__isnull=True)
     reasons |= dict.fromkeys(empty.values_list("pk", flat=True), "Nothing was written for it")
-    tasks = tasks_in_play(project)
+    tasks = tasks_in_play(project).filter(stage__is_standalone=False)
     # Later lines win, so an item's earliest obstacle is the one named.
     for item, stage in tasks.filter(STALE).values_list("item", "stage__name"):
         reasons[item] = f"{stage} is stale: an earlier result changed after it began"

@@ -8,6 +8,7 @@ from django.db import transaction
 from annotation import task_types
 from annotation.engine import advancing, slots
 from annotation.models import Assignment, Item, Slot, Stage, Task
+from annotation.models.tasks import STALE
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
@@ -15,11 +16,11 @@ UNRESOLVED = (Task.State.OPEN, Task.State.TIED)
 
 
 @contextmanager
-def _locked(task: Task) -> Iterator[Item]:
+def _locked(task: Task) -> Iterator[Item | None]:
     with transaction.atomic():
-        item = advancing.lock_item(task.item_id)
+        item = advancing.lock_task(task)
         task.refresh_from_db()
-        if item.state == Item.State.WITHDRAWN or task.state == Task.State.RETIRED:
+        if advancing.is_withdrawn(item) or task.state == Task.State.RETIRED or task.stage.is_closed:
             raise InputError("This task is no longer part of the project's work.")
         yield item
 
@@ -51,7 +52,7 @@ def overrule(task: Task, text: str) -> None:
         _record(item, task, {"overrule": text} if text else None)
 
 
-def _record(item: Item, task: Task, decision: dict[str, str] | None) -> None:
+def _record(item: Item | None, task: Task, decision: dict[str, str] | None) -> None:
     task.decision = decision
     task.save(update_fields=["decision"])
     advancing.resolve(item, task.pk)
@@ -77,15 +78,27 @@ def ask_one_more(task: Task) -> None:
 def uncount(assignment: Assignment) -> bool:
     """Keep a response out of the result and give its slot to someone else, if it was counted."""
     task = assignment.task
-    item = advancing.lock_item(task.item_id)
+    item = advancing.lock_task(task)
+    if task.stage.is_closed:
+        raise InputError("This stage is closed, so its responses stay as they are.")
     counted = task.assignments.filter(pk=assignment.pk, state=Assignment.State.COUNTED)
     if not counted.exclude(task__state=Task.State.RETIRED).update(state=Assignment.State.REMOVED):
         return False
     # A removed item's slots stay closed, and restoring it makes up the number.
-    state = Slot.State.CLOSED if item.state == Item.State.WITHDRAWN else Slot.State.RETURNED
+    state = Slot.State.CLOSED if advancing.is_withdrawn(item) else Slot.State.RETURNED
     task.slots.filter(member=assignment.member_id).update(state=state, member=None)
     _settle(item, task)
     return True
+
+
+def count_again(assignment: Assignment) -> None:
+    """Take a rejection back. If its slot has been filled meanwhile, the task gets one more."""
+    task = assignment.task
+    with _locked(task) as item:
+        rejected = task.assignments.filter(pk=assignment.pk, state=Assignment.State.REMOVED)
+        if rejected.update(state=Assignment.State.LATE):
+            places = [slot for slot in slots.lock_all(task) if slot.state != Slot.State.CLOSED]
+            _refit(item, task, len(places) + (not any(map(slots.is_free, places))))
 
 
 def keep_stale(task: Task) -> None:
@@ -94,17 +107,33 @@ def keep_stale(task: Task) -> None:
         task.save(update_fields=["basis", "changed_basis"])
 
 
+def keep_all_stale(task: Task) -> None:
+    """One small change, such as a mended typo, can leave many of an item's tasks stale."""
+    for other in Task.objects.filter(STALE, item=task.item_id):
+        keep_stale(other)
+
+
 def redo_stale(task: Task) -> None:
     """Replace a task by one built on today's results. The old responses are kept, uncounted."""
     with _locked(task) as item:
-        if not task.is_stale:
+        if not (item and task.is_stale):
             raise InputError("This task is not stale any more.")
         advancing.rebuild(task, item)
+        successor = advancing.live_tasks(item).filter(stage=task.stage, key=task.key).first()
+        # Whoever is handed the new task starts from their own earlier answer.
+        Assignment.objects.bulk_create(
+            Assignment(task=successor, stage=task.stage, member_id=member, draft=answer)
+            for member, answer in advancing.newest_responses(task).values_list(
+                "assignment__member", "data"
+            )
+            if successor
+        )
 
 
 def offer_again(task: Task) -> None:
-    """Let those who skipped a task be handed it again."""
-    task.assignments.filter(state=Assignment.State.SKIPPED).update(state=Assignment.State.OPEN)
+    """Let those who skipped a task, or whose response was rejected, be handed it again."""
+    passed_over = (Assignment.State.SKIPPED, Assignment.State.REMOVED)
+    task.assignments.filter(state__in=passed_over).update(state=Assignment.State.OPEN)
 
 
 def clear_flags(task: Task) -> None:
@@ -123,7 +152,7 @@ def apply_overlap(stage: Stage, progress: Progress = silent) -> None:
                 _refit(item, task, task.stage.overlap)
 
 
-def _refit(item: Item, task: Task, overlap: int) -> None:
+def _refit(item: Item | None, task: Task, overlap: int) -> None:
     slots.fit(task, overlap)
     _count_late_work(task)
     _settle(item, task)
@@ -139,14 +168,14 @@ def _count_late_work(task: Task) -> None:
             late.filter(pk=assignment.pk).update(state=Assignment.State.COUNTED)
 
 
-def _settle(item: Item, task: Task) -> None:
+def _settle(item: Item | None, task: Task) -> None:
     """Resolve a task whose slots have changed, or open it again."""
-    is_in_play = item.state != Item.State.WITHDRAWN
+    is_in_play = not advancing.is_withdrawn(item)
     if is_in_play and not task.slots.filter(state__in=slots.UNFILLED).exists():
         advancing.resolve(item, task.pk)
         return
     Task.objects.filter(pk=task.pk).update(state=Task.State.OPEN, result=None)
-    if is_in_play:
+    if item and is_in_play:
         advancing.advance(item, changed=task.stage.position)
 
 

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from annotation import task_types
 from annotation.engine import slots, steering
-from annotation.models import Assignment, Member, Stage
+from annotation.models import Assignment, Member, Stage, Task
 from modeling.progress import Progress, silent
 
 # Only so many of the newest responses are weighed, so a good start does not excuse a bad run.
@@ -45,6 +45,10 @@ def examples(member: Member) -> list[tuple[Assignment, str]]:
 def resume(member: Member) -> None:
     """Let a member work again. They start afresh, or the same responses would stop them at once."""
     member.assignments.filter(is_poor__isnull=False).update(is_poor=None)
+    reopened = member.assignments.filter(
+        state=Assignment.State.REMOVED, task__state=Task.State.OPEN
+    )
+    reopened.update(state=Assignment.State.OPEN)
     member.stop_reason = ""
     member.save(update_fields=["stop_reason"])
 

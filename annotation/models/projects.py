@@ -31,6 +31,10 @@ class Project(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("project", args=[self.slug])
 
+    @property
+    def workflow_stages(self) -> "models.QuerySet[Stage]":
+        return self.stages.filter(is_standalone=False)
+
     def lock(self) -> None:
         """Make changes to this project's set-up take turns until the transaction ends."""
         Project.objects.select_for_update(no_key=True).get(pk=self.pk)
@@ -67,7 +71,7 @@ class Member(models.Model):
 
     def may_work_in(self, stage: "Stage") -> bool:
         annotates = self.is_active and self.role != Role.RESEARCHER and not self.stop_reason
-        return annotates and (self.is_writer or not stage.is_for_writers)
+        return annotates and not stage.is_closed and (self.is_writer or not stage.is_for_writers)
 
 
 class SecretLink(models.Model):

@@ -20,6 +20,7 @@ class Stage(models.Model):
     guidelines = models.TextField()
     # No step of the workflow: its tasks belong to no item, and whoever made them reads the results.
     is_standalone = models.BooleanField(default=False)
+    is_closed = models.BooleanField(default=False)  # nobody works in it any more
     is_for_writers = models.BooleanField(default=False)
     # Where responses are judged: stop a member with this many, this share of them poor.
     stop_after = models.PositiveSmallIntegerField(default=10)

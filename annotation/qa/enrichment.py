@@ -6,6 +6,7 @@ from annotation.models import Document, Item
 from annotation.task_types.base import Results
 from modeling.examples import Origin
 from modeling.qa.seeds import question_key
+from modeling.text import as_sentence
 
 SAME, DIFFERENT = "same", "different"
 
@@ -48,4 +49,7 @@ def finish(item: Item, results: Results) -> None:
     item.sides.update(document_ids=sorted(origins))
     passages = [{"origin": origins[pk], "rewrites": rewrites.get(pk, [])} for pk in sorted(origins)]
     item.references = {"summary": summaries}
-    item.extras = {"raw_summary": results["summarize"][0]["raw_summary"], "passages": passages}
+    item.extras = {
+        "raw_summary": " ".join(as_sentence(result["best"]) for result in results["rewrite"]),
+        "passages": passages,
+    }

@@ -138,7 +138,7 @@ def _store(
 
 def workload(project: Project) -> list[items.Workload]:
     """Return the tasks of the first two stages. The third's depend on how the first turns out."""
-    rewriting, writing, _ = project.stages.all()
+    rewriting, writing, _ = project.workflow_stages
     drafts = items.drafts(project)
     seeds = Seed.objects.filter(item__in=drafts, fate=Seed.Fate.IN_USE)
     return [items.Workload(rewriting, seeds.count()), items.Workload(writing, drafts.count())]

@@ -12,6 +12,11 @@ def in_use(item: Item) -> QuerySet[Seed]:
     return item.seeds.filter(fate=Seed.Fate.IN_USE).select_related("document")
 
 
+def can_be_swapped(seed: Seed) -> bool:
+    """A seed in use can, and so can an unusable one that nothing has replaced."""
+    return seed == seed.item.seeds.filter(position=seed.position).last()
+
+
 def task_key(seed: Seed) -> str:
     return str(seed.pk)
 
@@ -32,7 +37,9 @@ def substitutes(seed: Seed) -> list[Document]:
     tried_ids = {s.document_id for s in tried}
     tried_questions = {question_key(s.document.question) for s in tried}
     documents = Document.objects.in_bulk(item.preparation.usable_ids)
-    usable = (documents[pk] for pk in item.preparation.usable_ids if pk != seed.document_id)
+    usable = (
+        documents[pk] for pk in item.preparation.usable_ids if seed.fate or pk != seed.document_id
+    )
     return sorted(
         (document for document in usable if question_key(document.question) not in others),
         key=lambda d: (d.pk in tried_ids, question_key(d.question) in tried_questions),
@@ -47,7 +54,7 @@ def replace(seed: Seed, fate: str, document_id: int | None = None) -> Seed | Non
         document_id = next((pk for pk in options if pk not in tried), None)
     elif document_id not in options:
         raise InputError("That pair cannot be a seed: it fails the rules or repeats a question.")
-    seed.fate = fate
+    seed.fate = seed.fate or fate
     seed.save(update_fields=["fate"])
     if document_id is None:
         return None

@@ -14,10 +14,8 @@ def swap(seed: Seed, document_id: int) -> None:
     seed.item.project.lock()
     item = advancing.lock_item(seed.item_id)
     seed.refresh_from_db()
-    if seed.fate or item.state == Item.State.WITHDRAWN:
+    if not seeds.can_be_swapped(seed) or item.state == Item.State.WITHDRAWN:
         raise InputError("This seed is no longer in use.")
     seeds.replace(seed, Seed.Fate.SWAPPED, document_id)
     if item.state != Item.State.DRAFT:
-        advancing.rebuild(
-            advancing.live_tasks(item).get(stage__position=0, key=seeds.task_key(seed)), item
-        )
+        advancing.advance(item)

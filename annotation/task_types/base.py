@@ -28,6 +28,7 @@ class TaskSpec:
 class Resolution:
     result: Json
     ties: dict[str, list[str]] = field(default_factory=dict)  # question -> the lead's choices
+    poor_authors: list[str] = field(default_factory=list)  # found out only by comparison
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,15 @@ class TaskType(ABC):
     options_form: ClassVar[type[forms.Form]] = forms.Form
     # Whether `is_poor` judges its answers, so that people can be stopped for them.
     judges: ClassVar[bool] = False
+    # Whether its answers end up in a reference, which their authors must then not judge.
+    is_writing: ClassVar[bool] = False
 
-    @abstractmethod
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
-        """Return an item's tasks, given the results of all its earlier stages' tasks."""
+        """Return an item's tasks, given the results of all its earlier stages' tasks.
+
+        A standalone stage is given its tasks, and never asks for this.
+        """
+        return []
 
     @abstractmethod
     def clean(self, payload: Json, answer: Json) -> Json:

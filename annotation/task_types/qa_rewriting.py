@@ -19,17 +19,19 @@ from annotation.task_types.base import (
 from modeling.qa import checks
 
 MAX_CHARACTERS = 2000
+Rank = tuple[int, float, float, str]
 # What decides between rewrites, in order. The lowest value wins.
 REASONS = [
     "It has the fewest faults.",
-    "Of those with the fewest faults, it copies the pair least.",
-    "Of those with the fewest faults and the least copying, it is the shortest.",
-    "The best are level on faults, copying and length, and it is first in alphabetical order.",
+    "Of those with the fewest faults, it keeps the most of what the pair says.",
+    "Of those with the fewest faults that keep the most, it copies the pair least.",
+    "The best are level in every measure, and it is first in alphabetical order.",
 ]
 
 
 class QaRewriting(TaskType):
     name = "qa_rewriting"
+    is_writing = True
     judges = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
@@ -88,9 +90,10 @@ class QaRewriting(TaskType):
             for a in authors
         ]
         reason = "A lead chose it." if preferred else _reason([ranks[a] for a in authors])
-        return Resolution(
-            pair | {"best": written[best]["text"], "rewrites": rewrites, "reason": reason}
-        )
+        result = pair | {"best": written[best]["text"], "rewrites": rewrites, "reason": reason}
+        # Calling a pair unusable that most could rewrite is the easiest way to do nothing.
+        dodgers = answers.keys() - written.keys() if 2 * len(written) > len(answers) else set()
+        return Resolution(result, poor_authors=sorted(dodgers))
 
     def follow_up(self, item: Item, key: str, result: Json) -> bool:
         if result["best"] is None:
@@ -121,16 +124,20 @@ def _faults(payload: Json, text: str) -> list[checks.Fault]:
     return checks.check_rewrite(payload["question"], payload["answer"], text) if text else []
 
 
+def _kept(payload: Json, text: str) -> float:
+    return checks.kept_share(payload["question"], payload["answer"], text)
+
+
 def _copied(payload: Json, text: str) -> float:
     return checks.copied_share(payload["question"], payload["answer"], text)
 
 
-def _rank(payload: Json, answer: Json) -> tuple[int, float, int, str]:
+def _rank(payload: Json, answer: Json) -> Rank:
     text = answer["text"]
-    return len(answer["faults"]), _copied(payload, text), len(text), text
+    return len(answer["faults"]), -_kept(payload, text), _copied(payload, text), text
 
 
-def _reason(ranks: list[tuple[int, float, int, str]]) -> str:
+def _reason(ranks: list[Rank]) -> str:
     rivals = [rank for rank in ranks if rank != ranks[0]]
     if not rivals:
         return "It is the only rewrite."
@@ -139,4 +146,5 @@ def _reason(ranks: list[tuple[int, float, int, str]]) -> str:
 
 def _note(payload: Json, rewrite: Json) -> str:
     faults = rewrite["score"]
-    return f"{faults} fault{'s' * (faults != 1)} · {_copied(payload, rewrite['text']):.0%} copied"
+    kept, copied = _kept(payload, rewrite["text"]), _copied(payload, rewrite["text"])
+    return f"{faults} fault{'s' * (faults != 1)} · {kept:.0%} kept · {copied:.0%} copied"

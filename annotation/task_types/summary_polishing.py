@@ -22,6 +22,7 @@ MAX_CHARACTERS = 20_000
 
 class SummaryPolishing(TaskType):
     name = "summary_polishing"
+    is_writing = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         pieces = [
@@ -44,7 +45,7 @@ class SummaryPolishing(TaskType):
 
     def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         summaries = [answer["text"] for answer in answers.values()]
-        return Resolution({"summaries": summaries, "raw_summary": payload["raw_summary"]})
+        return Resolution({"summaries": summaries})
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         texts = [answer["text"] for answer in answers]

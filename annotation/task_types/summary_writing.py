@@ -8,6 +8,7 @@ from annotation.comparative.sentences import (
     AspectGroup,
     Shown,
     by_aspect,
+    common_ids,
     entity_names,
 )
 from annotation.models import Item, Stage
@@ -32,16 +33,11 @@ class Options(forms.Form):
 
 class SummaryWriting(TaskType):
     name = "summary_writing"
+    is_writing = True
     options_form = Options
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
-        # A sentence that nobody was asked about has no counterpart, so it is contrastive.
-        common = {
-            key
-            for result in earlier["label"]
-            for key, label in result["labels"].items()
-            if label == COMMON
-        }
+        common = common_ids(earlier["label"])
         names = entity_names(item)
         steps = [
             _step(aspect, kind, names, common)

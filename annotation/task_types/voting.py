@@ -21,16 +21,7 @@ class Voting(TaskType):
         """Return what is voted on, each with an "id" and a "text"."""
 
     def clean(self, payload: Json, answer: Json) -> Json:
-        given = answer.get("labels")
-        if not isinstance(given, dict):
-            raise InputError(f'An answer needs "labels": an object of {self.noun} ids and labels.')
-        ids = [row["id"] for row in self.rows(payload)]
-        if unknown := given.keys() - set(ids):
-            raise InputError(f"This task has no {self.noun} with the id {min(unknown)!r}.")
-        for number, key in enumerate(ids, start=1):
-            if given.get(key) not in self.labels:
-                raise InputError(f"Label {self.noun} {number} as {' or '.join(self.labels)}.")
-        return {"labels": given}
+        return {"labels": checked_labels(answer, self.rows(payload), self.labels, noun=self.noun)}
 
     def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         ids = [row["id"] for row in self.rows(payload)]
@@ -49,3 +40,19 @@ class Voting(TaskType):
 
     def agreement(self, results: Iterable[Json]) -> float | None:
         return fleiss_kappa(votes for result in results for votes in result["votes"].values())
+
+
+def checked_labels(
+    answer: Json, rows: list[Json], labels: list[str], *, noun: str
+) -> dict[str, str]:
+    """Return an answer's labels, if each row has one of them."""
+    given = answer.get("labels")
+    if not isinstance(given, dict):
+        raise InputError(f'An answer needs "labels": an object of {noun} ids and labels.')
+    ids = [row["id"] for row in rows]
+    if unknown := given.keys() - set(ids):
+        raise InputError(f"This task has no {noun} with the id {min(unknown)!r}.")
+    for number, key in enumerate(ids, start=1):
+        if given.get(key) not in labels:
+            raise InputError(f"Label {noun} {number} as {' or '.join(labels)}.")
+    return given

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.defaultfilters import pluralize
@@ -15,6 +15,7 @@ from annotation import access, items
 from annotation.background.work import START
 from annotation.engine import advancing, steering
 from annotation.models import Assignment, Item, Member, Project, Task
+from annotation.models.tasks import STALE
 from annotation.workflows import WORKFLOWS
 from jobs.models import Job, State
 from jobs.queue import enqueue
@@ -33,7 +34,8 @@ def unfinished_job(project: Project, kind: str) -> Job | None:
 def list_context(request: HttpRequest, project: Project) -> dict[str, Any]:
     """What templates/items/list.html and start.html show."""
     found = project.items.select_related("stage").prefetch_related("sides__entity")
-    found = found.defer("references", "extras").order_by("pk")
+    stale = Exists(Task.objects.filter(STALE, item=OuterRef("pk")))
+    found = found.annotate(is_stale=stale).defer("references", "extras").order_by("pk")
     return {
         "has_corpus": project.entities.exists(),
         "page": Paginator(found, 50).get_page(request.GET.get("page")),

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation import access
+from annotation import access, task_types
 from annotation.accounts import invites, links, members
 from annotation.background.work import REOPEN
 from annotation.engine import stopping
@@ -36,6 +36,7 @@ def _page(request: HttpRequest, lead: Member, form: InviteForm) -> HttpResponse:
     context = {
         "people": people.order_by("-is_active", "pk"),
         "has_writers": lead.project.stages.filter(is_for_writers=True).exists(),
+        "has_judging": any(task_types.of(stage).judges for stage in lead.project.workflow_stages),
         "roles": Role.choices,
         "invites": invites.usable().filter(project=lead.project).order_by("pk"),
         "stopped": [(person, stopping.examples(person)) for person in people if person.stop_reason],
@@ -90,6 +91,9 @@ def steer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         case "writer" | "not_writer" as action:
             members.mark_as_writer(person, action == "writer")
             outcome = "is a writer now" if person.is_writer else "is no longer a writer"
+        case "stop":
+            stopping.stop(person, "Stopped by a lead.")
+            outcome = "is handed no more work"
         case "resume":
             stopping.resume(person)
             outcome = "can work again, and is judged afresh"

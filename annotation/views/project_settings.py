@@ -54,7 +54,7 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
             StageForm(sent, instance=stage, prefix=stage.key),
             task_types.of(stage).options_form(sent, initial=stage.options, prefix=stage.key),
         )
-        for stage in project.stages.all()
+        for stage in project.workflow_stages
     ]
     if not all(form.is_valid() for form in [name, *(form for pair in stages for form in pair)]):
         return render(

@@ -52,7 +52,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "items": items,
         "item_total": sum(items.values()),
         "team": project.members.filter(is_active=True, role__in=access.ANNOTATORS).count(),
-        "stages": [status.stage_status(stage) for stage in project.stages.all()],
+        "stages": [status.stage_status(stage) for stage in project.workflow_stages],
         "to_review": {
             kind: tasks.count() for kind, tasks in status.needing_review(project).items()
         },
@@ -61,5 +61,5 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     context["stopped"] = active.exclude(stop_reason="").count()
     needs_writers = project.stages.filter(is_for_writers=True).exists()
     context["lacks_writer"] = needs_writers and not active.filter(is_writer=True).exists()
-    context["overlap"] = max(stage.overlap for stage in project.stages.all())
+    context["overlap"] = max(stage.overlap for stage in project.workflow_stages)
     return render(request, "projects/overview.html", context)

@@ -17,6 +17,10 @@ from modeling.errors import InputError
 
 SHOWN = 25
 QUEUES = {
+    "stuck": (
+        "Stuck",
+        "Too few people are left who may do these. Invite more, or offer them again.",
+    ),
     "tied": ("Ties", "The votes are even, so you decide."),
     "stale": ("Stale", "An earlier result changed after work on these began."),
     "flagged": ("Flags", "An annotator reported a problem."),
@@ -26,8 +30,9 @@ ACTIONS = {
     "finish": (steering.finish_early, "The task is closed with the responses that it has."),
     "more": (steering.ask_one_more, "The task has one more place."),
     "keep": (steering.keep_stale, "The work is kept as it is."),
+    "keep_all": (steering.keep_all_stale, "All of this item's stale work is kept as it is."),
     "redo": (steering.redo_stale, "A new task replaces this one."),
-    "offer": (steering.offer_again, "Those who skipped the task can be handed it again."),
+    "offer": (steering.offer_again, "They can be handed the task again."),
     "clear_flags": (steering.clear_flags, "The flags are cleared."),
 }
 
@@ -47,6 +52,9 @@ def _act(request: HttpRequest, task: Task) -> str:
     if (pk := request.POST.get("uncount", "")).isdecimal():
         steering.uncount(get_object_or_404(task.assignments, pk=pk))
         return "That response no longer counts, and someone else will be asked."
+    if (pk := request.POST.get("recount", "")).isdecimal():
+        steering.count_again(get_object_or_404(task.assignments, pk=pk))
+        return "The rejection is taken back."
     if action == "decide":
         steering.decide(task, request.POST.dict())
         return "The tie is settled."
@@ -63,6 +71,14 @@ def _act(request: HttpRequest, task: Task) -> str:
 def _is_queued(member: Member, task: Task) -> bool:
     queues = status.needing_review(member.project).values()
     return any(queue.filter(pk=task.pk).exists() for queue in queues)
+
+
+def _changes(task: Task) -> tuple[list[str], list[str]] | None:
+    """What has changed is not known while an earlier stage is still at work on it."""
+    item = task.item
+    if not (item and task.is_stale) or (item.stage and item.stage.position < task.stage.position):
+        return None
+    return advancing.changes_under(task, item)
 
 
 def _row(question: Question, task: Task, ties: dict[str, list[str]]) -> dict[str, Any]:
@@ -95,12 +111,18 @@ def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         "rows": [_row(question, task, ties) for question in questions],
         "has_ties": bool(ties),
         "has_outcomes": task.result and any(question.is_vote for question in questions),
-        "changes": advancing.changes_under(task) if task.is_stale else None,
+        "changes": _changes(task),
+        "texts": [
+            (response, [(question.text, question.answers[index]) for question in questions])
+            for index, response in enumerate(responses)
+        ],
         "holders": task.slots.filter(state=Slot.State.LEASED, expires_at__gt=Now()).count(),
         "ruling": kind.ruling(task.payload, task.result) if task.result else None,
         "context": kind.context(task.payload),
         "flags": [assignment for assignment in assignments if assignment.flag],
-        "skips": [assignment for assignment in assignments if assignment.state == "skipped"],
+        "skips": [
+            assignment for assignment in assignments if assignment.state in ("skipped", "removed")
+        ],
     }
     return render(request, "review/detail.html", context)
 

@@ -112,7 +112,7 @@ def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     rewriting = {task.key: task for task in context["tasks"] if task.stage.position == 0}
     context |= {
         "seeds": [
-            (seed, rewriting.get(seeds.task_key(seed)))
+            (seed, rewriting.get(seeds.task_key(seed)), seeds.can_be_swapped(seed))
             for seed in item.seeds.select_related("document")
         ],
         "pairs": _final_pairs(item),

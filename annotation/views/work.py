@@ -20,7 +20,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
             "left": (left := outlook.tasks_left(member, stage)),
             "idle": None if left else outlook.why_idle(member, stage),
         }
-        for stage in member.project.stages.all()
+        for stage in member.project.stages.filter(is_closed=False)
     ]
     return render(request, "work/index.html", {"stages": stages, "limit": outlook.COUNT_LIMIT})
 

@@ -21,7 +21,7 @@ def build(owner: User) -> Project:
     project, voters = sample_project(
         owner, name="Sample hotels", slug="demo", workflow="comparative", rows=_rows(sample_pairs)
     )
-    labelling, writing = project.stages.all()
+    labelling, writing = project.workflow_stages
     for pair in sample_pairs:
         items.start(project, [_add_pair(project, pair).pk])
         # An unfinished stage lacks just one person's work, so a visitor can finish it alone.

@@ -48,7 +48,7 @@ def build(owner: User) -> Project:
     for writer in (project.members.get(user=owner), models[0]):
         members.mark_as_writer(writer, True)
     preparing.prepare(project, RULES, find_similar=partial(_similar, products))
-    rewriting, writing, matching = project.stages.all()
+    rewriting, writing, matching = project.workflow_stages
     # An unfinished stage lacks just one person's work, so a visitor can finish it alone.
     for product in products:
         items.start(project, [project.items.get(title=product["name"]).pk])

@@ -118,7 +118,7 @@ def test_errors_reach_the_console_and_not_the_page():
 def test_however_it_ends_its_workers_end_too(site, ending):
     pids = workers(site)
     site.server.process.send_signal(ending)
-    assert site.server.process.wait() == (-ending if ending == signal.SIGKILL else 0)
+    assert site.server.process.wait(60) == (-ending if ending == signal.SIGKILL else 0)
     eventually(lambda: all(map(has_ended, pids)))
     assert site.server.log.read_text() == ""
     assert query(site, "SELECT * FROM jobs_worker") == []

@@ -67,8 +67,9 @@ export class Sentences {
   }
 
   choose(index) {
-    if (!this.rows.includes(this.current)) return;
-    this.current.querySelectorAll("input")[index].checked = true;
+    const input = this.rows.includes(this.current) && this.current.querySelectorAll("input")[index];
+    if (!input) return;
+    input.checked = true;
     this.desk.changed();
     // Grouping reorders the list, so the next open sentence may lie further down or above.
     const rows = this.rows;
@@ -98,7 +99,7 @@ export class Sentences {
 
   /** Step through the current sentence's words, first those that the other list has too. */
   groupByNextWord() {
-    if (!this.current) return;
+    if (!this.current?.dataset.words) return;
     const others = [...this.visible().querySelectorAll(".sentences")].filter((list) => !list.contains(this.current));
     const elsewhere = new Set(others.flatMap((list) => list.textContent.split(WORD).map(stem)));
     const words = [...new Map(this.current.dataset.words.split(" ").map((word) => [stem(word), word]))];
@@ -107,9 +108,8 @@ export class Sentences {
   }
 
   press(key) {
+    if (/^[1-9]$/.test(key)) return this.choose(key - 1) ?? true;
     const action = {
-      1: () => this.choose(0),
-      2: () => this.choose(1),
       ArrowDown: () => this.move(1),
       ArrowUp: () => this.move(-1),
       g: () => this.groupByNextWord(),

@@ -1,4 +1,4 @@
-// A screen on which each row gets one of two labels.
+// A screen on which each row gets one of a few labels.
 
 import { Sentences } from "./sentences.js";
 

@@ -34,7 +34,9 @@ class Command(base.Command):
         )
 
     def run(self, **options: Any) -> None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # SIGINT too: a shell starts background commands with it ignored.
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             listener = webserver.listen(options["host"], options["port"])
             database.migrate()

@@ -174,7 +174,9 @@ def test_a_stale_task_goes_to_nobody_new(labelled, labelling, writing, team):
     relabel(team[0], labelling, contrastive)
     assert take(team[2], writing) is None
     assert outlook.why_idle(team[2], writing) == outlook.WAITING
-    assert advancing.changes_under(fresh(task))[1][0] == "Contrastive: The staff were kind."
+    assert (
+        advancing.changes_under(fresh(task), labelled)[1][0] == "Contrastive: The staff were kind."
+    )
     steering.keep_stale(task)
     assert take(team[2], writing) == task
 
@@ -193,3 +195,26 @@ def test_the_lead_can_change_a_decision(labelling, team, new_pair):
     for answer in (labels, contrastive):
         steering.decide(task, answer(task)["labels"])
     assert set(fresh(task).result["labels"].values()) == {"contrastive"}
+
+
+def test_a_rejection_that_strands_a_task_is_queued_and_can_be_taken_back(labelled, writing, team):
+    labelled.project.members.exclude(pk=team[1].pk).update(role="researcher")
+    work_through(team[1], writing, texts)
+    steering.uncount(rejected := team[1].assignments.get())
+    assert list(status.needing_review(labelled.project)["stuck"]) == [rejected.task]
+    steering.count_again(rejected)
+    assert fresh(labelled).references["common"] == ["It is fine."]
+    steering.uncount(rejected)
+    steering.offer_again(rejected.task)
+    assert not status.needing_review(labelled.project)["stuck"]
+    assert take(team[1], writing) == rejected.task
+
+
+def test_a_writer_redoes_stale_work_from_their_own_text_only(labelled, labelling, writing, team):
+    work_through(team[1], writing, lambda task: texts(task, "Mine."))
+    relabel(team[0], labelling, contrastive)
+    steering.redo_stale(writing.tasks.get())
+    steering.ask_one_more(take(team[1], writing))
+    take(team[2], writing)
+    drafts = [member.assignments.latest("pk").draft for member in team[1:3]]
+    assert (set(drafts[0]["texts"].values()), drafts[1]) == ({"Mine."}, None)

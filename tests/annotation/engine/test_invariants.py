@@ -93,6 +93,8 @@ def finish_everything(project, people):
     for stage in project.stages.all():
         for task in stage.tasks.all():
             steering.offer_again(task)
+            if task.is_stale:
+                steering.keep_stale(task)
         for member in people:
             let_leases_expire()
             work_through(member, stage, answer_to)
@@ -181,4 +183,4 @@ def test_revising_skipping_and_expiring_at_once_breaks_nothing(project, join, ne
     check_invariants()
     finish_everything(project, crowd)
     assert counted_by_task() == [3] * 9
-    assert all("stale" in reason for reason in status.unfinished(project).values())
+    assert status.unfinished(project) == {}

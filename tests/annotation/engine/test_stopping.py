@@ -74,3 +74,10 @@ def test_reopening_gives_exactly_their_slots_to_others(qa, client_for, run_jobs)
     steer(client_for(qa.lead), eve, "resume")
     task = eve.assignments.first().task
     assert give(eve, task, good_rewrite(task)).assignment.state == "removed"
+
+
+def test_calling_everything_unusable_stops_a_person_once_outvoted(qa):
+    for member in qa.people[1:3]:
+        work_through(member, qa.rewriting, good_rewrite)
+    work_through(qa.people[0], qa.rewriting, lambda task: {"unusable": True})
+    assert 10 <= done_by(qa.people[0]) <= 11

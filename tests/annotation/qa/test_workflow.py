@@ -205,3 +205,32 @@ def test_each_workflow_has_only_its_own_pages(qa, lead, client_for):
     assert client_for(qa.lead).get(reverse("pairs", args=["shop"])).status_code == 404
     assert client_for(qa.lead).get(reverse("aspects", args=["shop"])).status_code == 404
     assert client_for(lead).get(reverse("seeds", args=["hotels"])).status_code == 404
+
+
+def test_a_swapped_seeds_similar_questions_leave_with_it(qa, roomy):
+    lid = seeds.in_use(roomy).get(document__question__contains="lid")
+    finish(qa)
+    swapping.swap(lid, seeds.substitutes(lid)[0].pk)
+    rewrite_all(qa)
+    steering.keep_all_stale(qa.writing.tasks.get())
+    roomy.refresh_from_db()
+    assert status.unfinished(qa.project) == {}
+    assert [passage["origin"] for passage in roomy.extras["passages"]] == ["seed", "seed"]
+    assert "lid" not in roomy.extras["raw_summary"]
+
+
+def test_the_lead_can_bring_back_a_seed_that_nothing_replaced(qa, kettle):
+    for member in qa.people[:3]:
+        task = take(member, qa.rewriting)
+        give(member, task, UNUSABLE)
+    lost = kettle.seeds.get(fate="unusable")
+    swapping.swap(lost, lost.document_id)
+    assert len(questions(kettle)) == qa.rewriting.tasks.filter(state="open").count() == 2
+
+
+def test_of_two_faultless_rewrites_the_fuller_wins(qa, kettle):
+    kind = task_types.of(qa.rewriting)
+    payload = qa.rewriting.tasks.get(title__contains="lid").payload
+    texts = ["The kettle has a steel lid.", "The kettle has a lid that is solid steel throughout."]
+    answers = {text: kind.clean(payload, {"text": text}) for text in texts}
+    assert kind.resolve(payload, answers, {}).result["best"] == texts[1]

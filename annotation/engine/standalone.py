@@ -1,0 +1,43 @@
+"""Stages outside the workflow, such as a study's. Their tasks are given, and belong to no item."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db import transaction
+
+from annotation.engine import slots
+from annotation.models import Assignment, Slot, Stage, Task
+from annotation.task_types.base import Json
+
+
+@dataclass(frozen=True)
+class Request:
+    payload: Json
+    barred: Collection[int] = ()  # members who must never be handed it
+
+
+def add_tasks(stage: Stage, requests: list[Request]) -> list[Task]:
+    tasks = Task.objects.bulk_create(
+        (
+            Task(stage=stage, key=str(number), title=f"Task {number}", payload=request.payload)
+            for number, request in enumerate(requests, start=1)
+        ),
+        batch_size=200,
+    )
+    slots.create(tasks, stage)
+    Assignment.objects.bulk_create(
+        Assignment(task=task, stage=stage, member_id=member, state=Assignment.State.BARRED)
+        for task, request in zip(tasks, requests, strict=True)
+        for member in request.barred
+    )
+    return tasks
+
+
+@transaction.atomic
+def close(stage: Stage) -> None:
+    """Hand out no more, and take no revisions. Work that is under way is kept, uncounted."""
+    stage.is_closed = True
+    stage.save(update_fields=["is_closed"])
+    unfilled = stage.slots.filter(state__in=slots.UNFILLED)
+    unfilled.update(state=Slot.State.CLOSED, member=None, expires_at=None)
+    stage.tasks.filter(state=Task.State.OPEN).update(state=Task.State.RESOLVED)

@@ -1,0 +1,50 @@
+"""Which of these summaries is best, and which worst? (Louviere et al.'s Best-Worst Scaling)"""
+
+from typing import Any
+
+from annotation.task_types.base import Json
+from benchmark.studies.design import Method
+from benchmark.task_types.questionnaire import Questionnaire
+from modeling.errors import InputError
+
+LETTERS = "ABCDE"
+
+
+class BestWorst(Questionnaire):
+    name = Method.BEST_WORST.value
+    guidelines = """\
+You see several summaries of the same source, in a random order. For each criterion, pick the best \
+summary and the worst. With only two, pick the better.
+
+Judge each criterion by itself: the most informative summary may be the least concise. Length \
+alone makes a summary neither better nor worse.
+
+If two seem equal, choose either. Check the source when you doubt that something is true."""
+
+    @staticmethod
+    def screen(texts: list[str], criteria: dict[str, str]) -> Json:
+        ends = ["best", "worst"] if len(texts) > 2 else ["best"]
+        return {
+            "summaries": [{"name": LETTERS[i], "text": text} for i, text in enumerate(texts)],
+            "choices": [[letter, letter] for letter in LETTERS[: len(texts)]],
+            "criteria": list(criteria),
+            "rows": [
+                {
+                    "id": f"{end}-{number}",
+                    "text": f"{name}: {end}",
+                    "help": question * (end == "best"),
+                }
+                for number, (name, question) in enumerate(criteria.items())
+                for end in ends
+            ],
+        }
+
+    def verdicts(self, payload: Json, labels: dict[str, str]) -> list[list[Any]]:
+        found = []
+        for number, criterion in enumerate(payload["criteria"]):
+            best = LETTERS.index(labels[f"best-{number}"])
+            worst = LETTERS.index(labels.get(f"worst-{number}", "BA"[best % 2]))
+            if best == worst:
+                raise InputError(f"{criterion}: one summary cannot be both the best and the worst.")
+            found.append([criterion, best, worst])
+        return found

@@ -1,0 +1,1 @@
+export { mount } from "../work/voting.js";
