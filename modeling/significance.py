@@ -29,7 +29,9 @@ def estimates(table: ArrayLike, *, seed: int = 0) -> list[Estimate | None]:
     present = ~np.isnan(values)
     values = np.where(present, values, 0.0)
     resampled = _resampled_means(values, present, seed)
-    return list(map(_estimate, values.sum(axis=1).tolist(), present.sum(axis=1).tolist(), resampled))
+    return list(
+        map(_estimate, values.sum(axis=1).tolist(), present.sum(axis=1).tolist(), resampled)
+    )
 
 
 def _resampled_means(

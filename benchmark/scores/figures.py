@@ -21,5 +21,7 @@ def draw(version: Version, split: str, family: str, progress: Progress = silent)
             if r.is_whole
         ]
         if points:
-            plot = plots.intervals(points, label=f"{ranking.head}, with 95% intervals", format="pdf")
+            plot = plots.intervals(
+                points, label=f"{ranking.head}, with 95% intervals", format="pdf"
+            )
             wanted.filter(pk=standing.pk).update(plot=plot)

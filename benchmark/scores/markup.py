@@ -77,10 +77,11 @@ def _picture_row(sheet: Sheet, result: Result, scale: Scale) -> str:
 
 def _finding(sheet: Sheet, result: Result) -> str:
     ranking, best = sheet.focus, sheet.focus.best
-    if not result.is_whole:
-        return f"Not ranked: {result.examples:,} of {sheet.size:,} examples"
+    reach = f"{result.examples:,} of {sheet.size:,} examples"
     if result.number == HUMAN:
-        return "The references"
+        return "The references" if result.is_whole else f"The references, on {reach}"
+    if not result.is_whole:
+        return f"Not ranked: {reach}"
     findings = []
     if best and len(ranking.places) > 1:
         is_best = result.mean == best.mean

@@ -13,9 +13,11 @@ from benchmark.models.scores import Board, Label, Standing
 from benchmark.scores.results import ALL, ALPHA, HUMAN, HUMAN_NAME, Result
 from modeling.reports import Cell, Head, Row, Table
 
-LEVEL, HIGHER, LOWER, PARTIAL = "†", "↑", "↓", "‡"
+LEVEL, HIGHER, LOWER, PARTIAL = "≈", "↑", "↓", "‡"
 INTERVALS = "Means with 95% bootstrap intervals over examples."
-TESTS = "Paired t-tests at the 5% level, with Holm's correction over all pairs of systems in a column."
+TESTS = (
+    "Paired t-tests at the 5% level, with Holm's correction over all pairs of systems in a column."
+)
 
 
 class Ranking:
@@ -104,7 +106,9 @@ class Sheet:
     def _where(self) -> str:
         part = "all splits" if self.split == ALL else f"the {self.split} split"
         examples = f"{self.size:,} example{'s' * (self.size != 1)}"
-        return f"on {part} of {self.version.project.name}, version {self.version.number} ({examples})"
+        return (
+            f"on {part} of {self.version.project.name}, version {self.version.number} ({examples})"
+        )
 
     def _notes(self, rows: list[Row]) -> Iterator[str]:
         yield INTERVALS
@@ -118,7 +122,7 @@ class Sheet:
         if PARTIAL in marks:
             yield f"{PARTIAL} From only some of the examples, so neither ranked nor tested."
         if rows[-1].is_apart:
-            yield f"{HUMAN_NAME}: the references, each scored as a system's summary would be."
+            yield f"{HUMAN_NAME}: the references, scored as outputs and never against themselves."
 
 
 def names_of(board: Board) -> dict[int, str]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import ANALYSTS, project_page
 from annotation.models import Member
 from benchmark.models import Version
-from benchmark.scores import markup, asking, tables
+from benchmark.scores import asking, markup, tables
 from benchmark.scores.results import family_title
 from benchmark.scores.tables import Sheet
 from benchmark.views.versions import load_version

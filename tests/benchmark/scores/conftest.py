@@ -5,7 +5,7 @@ from benchmark import runs, scores, snapshots, versions
 from benchmark.models import Output, Run
 from modeling.examples import Example, Source
 
-WORDS = "the warm pool on the roof is what most guests like best".split()
+WORDS = ["the", "warm", "pool", "on", "the", "roof", "is", "what", "most", "guests", "like", "best"]
 
 
 def opening(words):

@@ -49,7 +49,7 @@ def test_it_says_which_differences_hold(three, visit, table):
     assert page.count("Clearly above the baseline") == 2
     assert "Poor &lt;i&gt;" in page
     assert "<i>" not in page
-    expected = [("Good", "↑"), ("Close", "†↑"), ("Poor <i>", ""), ("Human upper bound", "")]
+    expected = [("Good", "↑"), ("Close", "≈↑"), ("Poor <i>", ""), ("Human upper bound", "")]
     assert marks(table("baseline=1")) == expected
 
 
@@ -77,10 +77,10 @@ def test_lower_can_be_better(three, hotels, add_run, table):
 def test_a_run_that_lacks_examples_is_not_ranked(three, hotels, add_run, visit, table):
     add_run(hotels, "Picky", lambda n: 11, skip=[9])
     add_run(hotels, "Half", lambda n: 11, split="test", parts=["common"])
-    assert marks(table())[3:5] == [("Picky", "‡"), ("Half", "")]
+    assert marks(table("column=contrastive.rouge1"))[3:5] == [("Picky", "‡"), ("Half", "")]
     assert "Not ranked: 11 of 12 examples" in visit()
     assert next(iter(table("split=dev"))) == "Picky"
-    assert next(iter(table("column=common.rouge1"))) == "Half"
+    assert next(iter(table())) == "Half"  # It opens on the column that ranks the most.
     assert table("split=all")["Half"]["Common ROUGE-1 marks"] == "‡"
 
 
