@@ -72,6 +72,8 @@ LAZY: dict[str, Spoiler] = {
     "another_pairs_rewrite": lambda _, other, __: other.text,
     "stock_sentence": lambda *_: "This product works well.",
     "gibberish": gibberish,
+    "one_word": lambda own, *_: max(words(own.question), key=len, default=None),
+    "key_words": lambda own, *_: " ".join(content_words(own.question)[:3]),
 }
 CORRUPTED: dict[str, Spoiler] = {
     spoil.__name__: spoil

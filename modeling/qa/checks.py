@@ -9,8 +9,8 @@ from rapidfuzz.distance import Indel
 from modeling.qa.negation import PLAIN_NO, PLAIN_YES, negation_change
 from modeling.qa.pronouns import first_person
 from modeling.qa.quantities import quantities, unsupported
-from modeling.qa.terms import excerpt, tokens
-from modeling.qa.topics import leaves_out_answer, missed_words
+from modeling.qa.terms import excerpt, term, terms, tokens
+from modeling.qa.topics import kept, leaves_out_answer, missed_words
 
 COPIED_SHARE = 0.95
 
@@ -33,6 +33,11 @@ _INTERROGATIVE = re.compile(
     rf"|(?:what|which|who|how)(?: (?!{_SUBJECT}\b)\w{{1,20}}){{0,3}}? {_AUXILIARY}"
     rf"|(?:when|where|why) {_AUXILIARY}|(?:what|where|who|how)['’]s)\b",
     re.IGNORECASE,
+)
+# "The cable fits" and "The cables fit" both have a word that ends in s.
+_MAY_BE_VERB = re.compile(
+    rf"{_AUXILIARY}|\w+'\w+|(?!this|yes)\w+(?:[^s]s|ed)|you|they|i|we|it|can ?not|may|might|must"
+    r"|had|came|fit|work|use|made|sold"
 )
 _BARE_PRONOUN = re.compile(
     rf"\W*(?:(?:{PLAIN_YES}|{PLAIN_NO})\W+)?(?P<word>(?:its?|they)(?:['’]\w+)?)\b"
@@ -83,7 +88,21 @@ def _question(draft: _Draft) -> str | None:
         return f"“{found['words']}” opens a question. Turn it into a statement."
     before, mark, _ = draft.wording.partition("?")
     ending = " ".join(before.split()[-4:])[-60:]
-    return f"“{ending}?” is still a question. Turn it into a statement." if mark else None
+    if mark:
+        return f"“{ending}?” is still a question. Turn it into a statement."
+    if _is_fragment(draft):
+        return f"“{excerpt(draft.text)}” is not a full sentence. Say what the item is or does."
+    return None
+
+
+def _is_fragment(draft: _Draft) -> bool:
+    """Whether a text is too short for a claim, short and without a verb, or a list of key words."""
+    found = [token for token in tokens(draft.text) if token[0].isalpha()]
+    if not "".join(found).isascii():
+        return False  # Other languages have other verbs, and some have no spaces.
+    lacks_verb = len(found) < 6 and not any(map(_MAY_BE_VERB.fullmatch, found))
+    is_list = all(map(term, found)) and set(found) <= set(tokens(draft.question))
+    return len(found) < 3 or lacks_verb or is_list
 
 
 def _first_person(draft: _Draft) -> str | None:
@@ -121,8 +140,8 @@ def _lost_fact(draft: _Draft) -> str | None:
         given = next((q for q in amounts if not q.is_loose), None)
         if given and all(q.text.lower() in ("a", "an") for q in quantities(draft.text)):
             return f"The question asks for an amount. Keep the answer’s “{given.text}”."
-    # Without this second fault, nonsense would score as well as a good rewrite with one slip.
-    if draft.missed and leaves_out_answer(draft.answer, draft.text):
+    # Without this fault, the less a rewrite said, the better it would score.
+    if leaves_out_answer(draft.question, draft.answer, draft.text, is_off_topic=bool(draft.missed)):
         return f"Keep what the answer says: “{excerpt(draft.answer)}”."
     return None
 
@@ -136,7 +155,7 @@ def _quoted(found: Sequence[str], conjunction: str) -> str:
 _CHECKS: dict[str, tuple[str, Callable[[_Draft], str | None]]] = {
     "copied": ("In your own words", _copied),
     "yes_no": ("No “yes” or “no” as an answer", _yes_no),
-    "question": ("A statement, not a question", _question),
+    "question": ("A full statement, not a question", _question),
     "first_person": ("No “I” or “we”", _first_person),
     "bare_pronoun": ("Names the item", _bare_pronoun),
     "off_topic": ("Says what was asked about", _off_topic),
@@ -169,6 +188,12 @@ def _nearest_copy(question: str, answer: str, rewrite: str) -> tuple[float, str]
     shares = {name: Indel.normalized_similarity(text, written) for name, text in sources.items()}
     nearest = max(shares, key=shares.__getitem__)
     return shares[nearest] if written else 0.0, nearest
+
+
+def kept_share(question: str, answer: str, rewrite: str) -> float:
+    """Return the share of the pair's content words that a rewrite keeps, from 0 to 1."""
+    given = terms(f"{question}\n{answer}").keys()
+    return len(kept(given, rewrite)) / max(len(given), 1)
 
 
 def is_poor(faults: Sequence[Fault]) -> bool:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from modeling.qa.terms import excerpt, terms
 
 _NEGATION = re.compile(
-    r"(?<![^\W_])(?:(?<!yes/)no(?!\. ?\d| ?#)|not(?! only| just)|never|none|neither|nor"
-    r"|nothing|nope|cannot|[a-z]{1,8}n['’]t"
+    r"(?<![^\W_])(?:(?<!yes/)no(?!\. ?\d| ?#| matter| doubt| wonder)|not(?! only| just)|never"
+    r"|none|neither|nor|nothing|nope|cannot|[a-z]{1,8}n['’]t"
     r"|(?:do|does|did|is|are|was|wo|ca|would|could|should|has|have)nt)(?![^\W_])",
     re.IGNORECASE,
 )
@@ -30,18 +30,24 @@ _CLAUSE_END = re.compile(
 )
 # A "no" that answers, unlike those of "No strap is included" and "No. 2 pencils".
 PLAIN_NO = (
-    r"nope\b|no(?=\s*(?:[,!;:…]|-\W|\.(?! ?\d)|$)"
+    r"(?:nope|nah)\b|no(?=\s*(?:[,!;:…]|-\W|\.(?! ?\d)|$)"
     r"|\s+(?:it|its|this|that|they|these|those|the|there|you|i|we|not|but|sorry)\b)"
 )
-PLAIN_YES = r"(?:yes|yeah|yep|yup)\b"
+PLAIN_YES = r"(?:yes+|yea[hp]?|yah|yep|yup)\b"
 _VERDICT = re.compile(
     rf"\W*(?:(?:hi|hello|sorry|unfortunately|sadly)\W+)?(?:(?P<no>{PLAIN_NO})|{PLAIN_YES})",
     re.IGNORECASE,
 )
 _HEDGE = re.compile(
-    r"\b(?:not (?:sure|certain|know|tell)|no idea|why not|or not)"
+    r"\b(?:not (?:sure|certain|know|tell|only|just)|no idea|why not|or not)"
     r"|\b(?:no|not(?: be)? an?) (?:problem|issue)"
     r"|n['’]?t (?:know|tell|sure)|^(?:if|unless|when)\b",
+    re.IGNORECASE,
+)
+# "A, not B" and "not B: it is A" deny B only to set off A.
+_CONTRAST = re.compile(
+    r"(?:[,(–—-]|\band|\bbut) ?not\b"
+    r"|(?:\bnot|n['’]t)\b[^.!?]{1,60}(?:[:;–—]| - |\bbut\b|, (?:it|they)\b)",
     re.IGNORECASE,
 )
 _SAME_CLAIM = 0.6  # Dice's coefficient over two clauses' terms.
@@ -64,11 +70,12 @@ def is_negative(text: str) -> bool:
 def negation_change(question: str, answer: str, rewrite: str) -> str | None:
     """Say how a rewrite turns its source round, if it seems to."""
     opening = _VERDICT.match(answer)
-    given = _claims(answer[opening.end() if opening else 0 :])
+    asked = _implied(question)
+    given = _claims(answer[opening.end() if opening else 0 :], asked)
     given += [_verdict(question, opening)] if opening else []
     # "Is it glossy?" "It is matt." leaves "glossy" open to be denied.
     passed_over = set() if opening else terms(question).keys() - terms(answer).keys()
-    written = _claims(rewrite)
+    written = _claims(rewrite, asked)
     clear = [claim for claim in written if claim.is_clear and claim.denied not in passed_over]
     only_affirms = all(claim.is_clear and not claim.denial for claim in written)
     for claim in clear:
@@ -77,24 +84,28 @@ def negation_change(question: str, answer: str, rewrite: str) -> str | None:
             said = excerpt(opposite.text)
             return f"You wrote “{excerpt(claim.text)}”, but the answer says “{said}”."
     source = f"{question}\n{answer}"
-    traded = set(_IMPLIED.findall(source.lower())) - set(_IMPLIED.findall(rewrite.lower()))
-    if traded or is_negative(source):
+    if _implied(source) - _implied(rewrite) or is_negative(source) or _CONTRAST.search(rewrite):
         return None
     added = next((claim.denial for claim in clear if claim.denial), None)
     return added and f"You wrote “{added}”, but the question and answer deny nothing."
 
 
-def _claims(text: str) -> list[_Claim]:
+def _implied(text: str) -> set[str]:
+    return set(_IMPLIED.findall(text.lower()))
+
+
+def _claims(text: str, asked: set[str]) -> list[_Claim]:
     clauses = dict.fromkeys(clause.strip() for clause in _CLAUSE_END.split(text))
-    return [_claim(clause) for clause in clauses if clause]
+    return [_claim(clause, asked) for clause in clauses if clause]
 
 
-def _claim(clause: str) -> _Claim:
+def _claim(clause: str, asked: set[str]) -> _Claim:
     own, is_hedged = frozenset(terms(clause)), bool(_HEDGE.search(clause))
     if denial := _NEGATION.search(clause):
         denied = next(iter(terms(clause[denial.end() :])), "")
         return _Claim(clause, own, denial[0], denied, not is_hedged)
-    return _Claim(clause, own, is_clear=not (is_hedged or _IMPLIED.search(clause)))
+    # A "wireless" that the question holds is what was asked about, and stands for no "not".
+    return _Claim(clause, own, is_clear=not (is_hedged or _implied(clause) - asked))
 
 
 def _verdict(question: str, opening: re.Match[str]) -> _Claim:

@@ -17,6 +17,13 @@ KEPT_SHARE = 0.2  # A piece is dropped when less of its content than this is in 
 SAME_SHARE = 0.75  # Of the shorter sentence's terms.
 _MOST_REPEATS = 10
 _LOOK_BACK = 12  # Sentences for each term, which keeps a long summary from costing its square.
+_SHORT = 6  # Terms. Two words of a longer sentence may well be shared by chance.
+# What comes with an item is asked over and over, and said in many ways.
+_INCLUDED = re.compile(
+    r"\b(?:(?:comes?|came|ships?|shipped|sold|bundled|packaged|supplied) with|contains?|provided"
+    r"|in(?:side)? the (?:box|package))\b",
+    re.IGNORECASE,
+)
 _SPACED_WORD = re.compile(r"\S+\s*")
 
 
@@ -83,7 +90,7 @@ def _dropped(pieces: Sequence[str], summary: str) -> Iterator[Concern]:
 
 def _repeated(summary: str) -> Iterator[Concern]:
     written = sentences(summary)
-    bags = [set(terms(sentence)) for sentence in written]
+    bags = [set(terms(_INCLUDED.sub("included", sentence))) for sentence in written]
     holders: dict[str, list[int]] = defaultdict(list)
     for index, bag in enumerate(bags):
         earlier = sorted({other for term in bag for other in holders[term][-_LOOK_BACK:]})
@@ -105,4 +112,4 @@ def _say_the_same(one: set[str], other: set[str]) -> bool:
     if one - other and other - one:
         numbers = [any(term[0].isdigit() for term in own) for own in (one - other, other - one)]
         return shared > 3 and not all(numbers)
-    return shared > 2 or 3 * shared >= 2 * max(len(one), len(other))
+    return shared > 2 or (shared == 2 and len(one | other) <= _SHORT) or one == other

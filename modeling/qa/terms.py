@@ -10,6 +10,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)*")
 _ENDING = re.compile(r"(?:ations?|ing|ied|ies|ed|ly|es|(?<!s)s|e|y)$")
 _CHATTER = """
     a am an as at be by do he hi i if in is it me my no of ok on or so to up us we yes yeah yep
+    yea yah yeap yup nah
     nope anyone anybody someone know tell please thanks thank hello wondering hope helps sure
     item items product products cannot dont doesnt isnt wont cant comes ones able
 """

@@ -1,5 +1,6 @@
 """Whether a rewrite speaks of what was asked and answered."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -20,13 +21,16 @@ _MEASURE_WORDS = {
     "money": terms("cost price"),
     "origin": terms("country origin made manufactured"),
 }
+_OPEN_QUESTION = re.compile(
+    r"(?:[^?]*[.,!:] ?)?\W*(?:how|what|which|where|why|who)s?\b(?! about| if)", re.IGNORECASE
+)
 
 
 def missed_words(question: str, answer: str, rewrite: str) -> list[str]:
     """Return the words that say what was asked, if the rewrite takes up none of them."""
     asked, said = terms(question), _said(rewrite)
     topic = {stem: word for stem, word in asked.items() if stem not in COMMON_TERMS} or asked
-    if _meets(topic, said) or _gives_measure(asked, rewrite, said):
+    if kept(topic, rewrite) or _gives_measure(asked, rewrite, said):
         return []
     # "Does it work with a Galaxy?" is fairly answered by "works with any Android phone".
     common = COMMON_TERMS.keys()
@@ -35,8 +39,36 @@ def missed_words(question: str, answer: str, rewrite: str) -> list[str]:
     return list(topic.values())
 
 
-def leaves_out_answer(answer: str, rewrite: str) -> bool:
-    return not _meets(terms(answer).keys() - COMMON_TERMS.keys(), _said(rewrite))
+def leaves_out_answer(question: str, answer: str, rewrite: str, *, is_off_topic: bool) -> bool:
+    """Whether the answer has words of its own, and the rewrite nothing in their place."""
+    asked = terms(question).keys()
+    given = terms(answer).keys() - COMMON_TERMS.keys()
+    if is_off_topic:
+        return bool(given) and not kept(given, rewrite)
+    news = given - asked
+    # Words that the question lacks may be the answer's, put another way.
+    own = terms(rewrite).keys() - COMMON_TERMS.keys()
+    if not news or kept(news, rewrite) or len(own - kept(own, question)) > 1:
+        return False
+    # Turning "Does it fit?" into a statement gives its answer. Turning "How does it fit?" does not.
+    return bool(_OPEN_QUESTION.match(question)) or 3 * len(kept(asked, rewrite)) < len(asked)
+
+
+def kept(stems: Iterable[str], text: str) -> set[str]:
+    """Return the stems that a text has, if only clipped ("mic"), in full or one slip away."""
+    plain, said = terms(text), _said(text)
+    said |= {short for stem in plain for short in _clipped(stem)}
+    return {
+        stem
+        for stem in stems
+        if stem in said
+        or any(short in plain for short in _clipped(stem))
+        or (len(stem) > 4 and extractOne(stem, said, scorer=OSA.distance, score_cutoff=1))
+    }
+
+
+def _clipped(stem: str) -> tuple[str, ...]:
+    return (stem[:3], stem[:4]) if len(stem) > 5 else ()
 
 
 def _said(rewrite: str) -> set[str]:
@@ -44,15 +76,6 @@ def _said(rewrite: str) -> set[str]:
     found = tokens(rewrite)
     joined = " ".join(a + b for a, b in pairwise(found) if len(a) > 1)
     return {*terms(rewrite), *terms(joined)}
-
-
-def _meets(stems: Iterable[str], said: set[str]) -> bool:
-    """Rewrites mend spelling, so a long stem may be one slip away."""
-    return any(
-        stem in said
-        or (len(stem) > 4 and extractOne(stem, said, scorer=OSA.distance, score_cutoff=1))
-        for stem in stems
-    )
 
 
 def _gives_measure(asked: dict[str, str], rewrite: str, said: set[str]) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.qa.checks import CHECKS, Fault, check_rewrite, copied_share, is_poor
+from modeling.qa.checks import CHECKS, Fault, check_rewrite, copied_share, is_poor, kept_share
 from perf.checks import percent_stopped, rewrite_rates
 from perf.rewrites import load
 
@@ -15,6 +15,11 @@ CORD = ("How long is the cord?", "It's about six feet, plenty for a desk.")
 XBOX = ("Does this work with the Xbox 360?", "No.")
 STRAP = ("Does it come with a wrist strap?", "Yes, one is in the box.")
 FLOAT = ("Is it safe at the pool?", "It is waterproof, but it does not float.")
+MIC = ("Is the mic detachable?", "Yes")
+WIRELESS = ("Is this headset wireless?", "No")
+LINK = ("How exactly does the headset connect?", "A wire runs to the jack on the controller.")
+SONG = ("Does a song stop if you dance badly?", "It always plays through the entire song.")
+ADAPTER = ("Which adapter is in the box?", "The official one from Microsoft.")
 
 
 def messages(pair, rewrite):
@@ -49,6 +54,17 @@ def messages(pair, rewrite):
         (("How tall is it?", '9 1/4"'), "The oven is 9  1/4\N{NO-BREAK SPACE}inches tall."),
         (("How heavy is it?", "2 lbs"), "The stand comes to two pounds."),
         (("Does it work on a Pixel?", "On any Android"), "The app works on every Android phone."),
+        (MIC, "The microphone can be removed."),
+        (MIC, "The mic detaches."),
+        (("Has it a microphone?", "Yes"), "The headset has a mic."),
+        (("Do the pads fit a Wii?", "Yes, mine arrived on Monday"), "The pads fit a Wii."),
+        (WIRELESS, "The headset is not wireless."),
+        (("Is it only for the Wii?", "No"), "The belt is not only for the Wii."),
+        (LINK, "The headset connects by wire."),
+        (LINK, "The headset connects through a cable plugged into the gamepad."),
+        (LINK, "The headset is not wireless: it connects with a wire."),
+        (SONG, "Zumba always plays the entire song no matter how badly you do."),
+        (ADAPTER, "The box has the official Microsoft adapter, not Turtle Beach's version."),
         (("Работает ли это?", "Да, отлично"), "Устройство работает хорошо."),
     ],
 )
@@ -67,6 +83,8 @@ def test_a_good_rewrite_has_no_fault(pair, rewrite):
         ("yes_no", XBOX, "No, this headset does not work with the Xbox 360.", "“No”"),
         ("yes_no", XBOX, "No it does not work with the Xbox 360.", "“No”"),
         ("yes_no", XBOX, "For the Xbox 360 the answer is no.", "“no”"),
+        ("yes_no", MIC, "Yea the mic is detachable.", "“Yea”"),
+        ("yes_no", WIRELESS, "Nah the headset is not wireless.", "“Nah”"),
         ("question", STRAP, "The remote has a wrist strap?", "“has a wrist strap?”"),
         ("question", STRAP, "Does the remote have a wrist strap.", "“Does the”"),
         ("question", CORD, "How long is the cord, six feet.", "“How long is”"),
@@ -77,6 +95,11 @@ def test_a_good_rewrite_has_no_fault(pair, rewrite):
         ("bare_pronoun", STRAP, "Yes, it has a wrist strap.", "“it”"),
         ("off_topic", STRAP, "One is in the box with the remote.", "“wrist” or “strap”"),
         ("off_topic", XBOX, "This product does not work.", "“xbox” or “360”"),
+        ("changed_fact", LINK, "The headset connects.", "says: “A wire runs"),
+        ("changed_fact", LINK, "The headset connects easily.", "says: “A wire runs"),
+        ("changed_fact", WIRELESS, "The headset is wireless.", "says “No”"),
+        ("changed_fact", ("Is it cordless?", "It is cordless"), "The fan isn't cordless.", "It is"),
+        ("changed_fact", ADAPTER, "The adapter is a clone, not the official one.", "official"),
         ("changed_fact", CORD, "The cord is 8 feet long.", "“8 feet”"),
         ("changed_fact", CORD, "The cord is six inches long.", "“six feet”"),
         ("changed_fact", CORD, "The cord is long enough for a desk.", "“six feet”"),
@@ -94,6 +117,34 @@ def test_a_fault_is_found_and_its_words_are_quoted(code, pair, rewrite, quoted):
 @pytest.mark.parametrize("rewrite", ["qwer asdf zxcv", "This product is nice.", "", "..."])
 def test_saying_nothing_scores_worse_than_one_slip(rewrite):
     assert len(check_rewrite(*STRAP, rewrite)) > len(check_rewrite(*STRAP, "It has a strap.")) == 1
+
+
+@pytest.mark.parametrize("rewrite", ["mic", "Detachable.", "The mic.", "A detachable headset mic"])
+def test_a_fragment_is_poor(rewrite):
+    assert "not a full sentence" in messages(MIC, rewrite)["question"]
+    assert is_poor(check_rewrite(*MIC, rewrite))
+
+
+def test_the_questions_key_words_are_a_fragment_but_a_terse_sentence_is_not():
+    pair = ("Do the games include belts?", "Yes")
+    assert "question" in messages(pair, "games include belts")
+    assert messages(pair, "Each game includes belts.") == messages(pair, "Games have belts.") == {}
+
+
+def test_a_sentence_without_spaces_is_no_fragment():
+    assert "question" not in messages(("有线吗", "是的"), "这款耳机是有线的")
+
+
+@pytest.mark.parametrize("answer", ["Yes", "Yea it is!"])
+def test_a_bare_yes_has_no_words_to_keep(answer):
+    assert list(messages((MIC[0], answer), "The boom can be removed.")) == ["off_topic"]
+
+
+def test_the_kept_share_grows_with_what_is_said():
+    rewrites = ["", "headset", "The headset connects.", "The headset connects by wire."]
+    shares = [kept_share(*LINK, rewrite) for rewrite in rewrites]
+    assert 0 == shares[0] < shares[1] < shares[2] < shares[3] < 1
+    assert kept_share(*MIC, "The microphone detaches.") == 1
 
 
 def test_the_copied_share_grows_towards_a_copy():
@@ -130,6 +181,7 @@ def test_any_text_gets_at_most_one_fault_a_check_in_order(question, answer, rewr
     codes = [fault.code for fault in check_rewrite(question, answer, rewrite)]
     assert codes == [code for code in CHECKS if code in codes]
     assert 0 <= copied_share(question, answer, rewrite) <= 1
+    assert 0 <= kept_share(question, answer, rewrite) <= 1
 
 
 def test_the_web_process_can_check_without_heavy_libraries():

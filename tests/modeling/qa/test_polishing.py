@@ -78,10 +78,21 @@ def test_a_repeated_sentence_is_quoted_beside_the_first():
         "The headset works with the Xbox. The headset does not work with the Xbox One.",
         "It is good. The sound is good on long flights.",
         "It is. It is.",
+        "The game comes with a belt. A manual is included with the game.",
+        "The belt is included. The belt fits a waist of 40 inches.",
     ],
 )
 def test_like_sentences_with_different_points_are_no_repeat(summary):
     assert review_summary([], summary) == []
+
+
+@pytest.mark.parametrize(
+    "again",
+    ["The belt is included.", "This game includes the belt.", "A fitness belt is in the box."],
+)
+def test_a_short_sentence_that_adds_nothing_is_a_repeat(again):
+    [concern] = review_summary([], f"The game comes with a Zumba fitness belt. {again}")
+    assert concern.code == "repeated"
 
 
 def test_a_summary_of_one_sentence_over_and_over_gives_a_short_list():
