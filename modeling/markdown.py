@@ -11,6 +11,6 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\1", " ".join(text.split()))
 
 
-def table(head: list[str], rows: Iterable[Iterable[str]]) -> str:
+def grid(head: list[str], rows: Iterable[Iterable[str]]) -> str:
     """Lay out cells that are Markdown already."""
     return "\n".join(f"| {' | '.join(cells)} |" for cells in [head, ["---"] * len(head), *rows])

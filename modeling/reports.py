@@ -59,7 +59,7 @@ class Table:
             [escape(row.name), *map(_markdown_cell, row.cells, self.heads)] for row in self.rows
         ]
         caption = [f"**{escape(self.caption)}**"] if self.caption else []
-        return "\n\n".join([*caption, markdown.table(head, rows), *self._notes(escape)]) + "\n"
+        return "\n\n".join([*caption, markdown.grid(head, rows), *self._notes(escape)]) + "\n"
 
     def to_latex(self) -> str:
         """A float that needs booktabs and graphicx, and shrinks to fit the line if it must."""

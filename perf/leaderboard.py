@@ -15,12 +15,16 @@ from perf.client import Client, seconds
 from perf.site import ROOT, SUMBENCH, environment, running_site
 
 FEW, MANY = 3, 50
-PAGES = {"default": "", "with_baseline": "?baseline=2&column=common.rougeL"}
+PAGES = {
+    "default": "",
+    "with_baseline": "?baseline=2&column=common.rougeL",
+    "by_category": "?by=category",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--examples", type=int, default=10_000)
-    parser.add_argument("--visits", type=int, default=200)
+    parser.add_argument("--visits", type=int, default=100)
 
 
 def measure(options: argparse.Namespace) -> dict[str, Any]:

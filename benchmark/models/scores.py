@@ -90,8 +90,9 @@ class Standing(models.Model):
     head = models.JSONField()  # the fields of its Label, with its group and title as shown
     results = models.JSONField()  # rows of benchmark.scores.results.Result, the whole runs first
     p_values = models.BinaryField()  # doubles: a square over the whole runs, corrected
-    has_categories = models.BooleanField()  # so that a page need not load them to know
-    categories = models.JSONField()  # [[name, examples, [[mean, interval] for each result]]]
+    categories = models.JSONField()  # [[name, examples]]
+    # Doubles: the mean and the interval's ends, NaN if none, for each result in each category.
+    by_category = models.BinaryField()
     plot = models.BinaryField(null=True)  # a PDF, once asked for
 
     class Meta:

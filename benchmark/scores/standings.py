@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
 
@@ -106,11 +106,20 @@ def _standings(
             slug=slug,
             head=asdict(shown),
             results=[results[row] for row in rows],
-            p_values=array("d", chain.from_iterable(p_values)).tobytes(),
-            has_categories=bool(groups),
-            categories=[[name, size, [found[r] for r in rows]] for name, size, found in groups],
+            p_values=_packed(p_values),
+            categories=[[name, size] for name, size, _ in groups],
+            by_category=_packed(_ends(found[row]) for row in rows for _, _, found in groups),
         )
         first += len(lines)
+
+
+def _packed(rows: Iterable[Iterable[float]]) -> bytes:
+    return array("d", chain.from_iterable(rows)).tobytes()
+
+
+def _ends(estimate: significance.Estimate | None) -> tuple[float, ...]:
+    mean, interval = estimate or (np.nan, None)
+    return mean, *(interval or (np.nan, np.nan))
 
 
 def _is_whole(line: _Line, column: Sequence[_Line]) -> bool:

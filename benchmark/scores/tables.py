@@ -4,7 +4,8 @@ from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from math import isqrt
+from itertools import islice
+from math import isnan, isqrt
 
 from django.db.models import Q
 
@@ -88,16 +89,18 @@ class Sheet:
 
     @cached_property
     def by_category(self) -> Table:
-        categories, focus = self.focus.standing.categories, self.focus
+        focus, signature = self.focus, self.focus.label.signature
         heads = [
-            Head(f"{name} ({size:,})", signature=focus.label.signature)
-            for name, size, _ in categories
+            Head(f"{n} ({size:,})", signature=signature) for n, size in focus.standing.categories
         ]
-        rows = []
-        for place, result in enumerate(focus.results.values()):
+        stored = iter(array("d", bytes(focus.standing.by_category)))
+        estimates, rows = zip(stored, stored, stored, strict=True), []
+        for result in focus.results.values():
             marks = "" if result.is_whole else PARTIAL
-            estimates = [found[place] for _, _, found in categories]
-            cells = [Cell(e[0], e[1], marks) if e else Cell() for e in estimates]
+            cells = [
+                Cell() if isnan(mean) else Cell(mean, None if isnan(low) else (low, high), marks)
+                for mean, low, high in islice(estimates, len(heads))
+            ]
             rows.append(Row(self.names[result.number], cells, result.number == HUMAN))
         caption = f"{focus.head} by category {self._where}."
         return Table("System", heads, rows, caption, [*self._notes(rows)])
@@ -138,7 +141,7 @@ def choose(version: Version, board: Board, asked: Mapping[str, object]) -> Sheet
     family = str(asked["family"]) if asked.get("family") in menu[split] else menu[split][0]
     standings = (
         board.standings.filter(split=split, family=family)
-        .defer("categories", "plot")
+        .defer("by_category", "plot")
         .annotate(has_plot=Q(plot__isnull=False))
     )
     rankings = [Ranking(standing) for standing in standings]

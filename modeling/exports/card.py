@@ -7,7 +7,7 @@ from typing import NamedTuple
 from modeling import dataset_statistics
 from modeling.exports.records import Column
 from modeling.exports.release import LICENCES, Release
-from modeling.markdown import escape, table
+from modeling.markdown import escape, grid
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ def markdown(release: Release, topic: Topic, *, guide: str) -> str:
         "## Licence",
         _licence(release),
         "## Splits",
-        table(["Split", f"{topic.unit[0].upper()}{topic.unit[1:]}s"], sizes),
+        grid(["Split", f"{topic.unit[0].upper()}{topic.unit[1:]}s"], sizes),
         f"No {_nouns(release).entity} is in more than one split.",
         *(_statistics(release) if topic.has_summaries else []),
         *_audit(release),
         "## Files",
         guide,
-        table(["Field", "Type", "Holds"], _fields(topic.columns)),
+        grid(["Field", "Type", "Holds"], _fields(topic.columns)),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -125,7 +125,7 @@ def _statistics(release: Release) -> Iterator[str]:
         for line in table.lines
     ]
     yield "## Statistics"
-    yield table(head, rows)
+    yield grid(head, rows)
     yield (
         "Lengths are means in tokens (words and punctuation). A novel n-gram is in a reference "
         f"and in none of the {_nouns(release).sources} that it summarizes."
