@@ -22,6 +22,7 @@ from modeling.reports import Cell, Head, Table, bracketed, number
 from modeling.studies import analysis, correlation, reliability
 from modeling.studies.marks import NOBODY, Mark, alpha
 
+PAPER = "cocosum-table-3"
 Metrics = dict[scores.Label, dict[tuple[str, str], float]]
 
 
@@ -43,8 +44,11 @@ def compute(study: Study, progress: Progress = silent) -> dict[str, Any]:
         "status": stored.status,
         "paragraph": paragraph.write(record),
         "methods": methods,
-        "paper": stored.table("cocosum-table-3", paper) if paper else None,
-        "tables": stored.tables,
+        "paper": stored.table(PAPER, paper) if paper else None,
+        # Those that a paper prints come first.
+        "tables": sorted(
+            stored.tables, key=lambda t: (t["name"] != PAPER, "scores" not in t["name"])
+        ),
         "plots": stored.plots,
     }
 

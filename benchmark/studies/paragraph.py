@@ -44,7 +44,7 @@ def _setting(record: Record) -> Iterator[str]:
     names = [system["name"] for system in study.systems]
     examples = len({trial.entry_id for trial in record.trials})
     total = study.version.sizes[split] if split else sum(study.version.sizes.values())
-    drawn = f", drawn at random from {total:,}" if examples < total else ""
+    drawn = ", drawn at random" if examples == record.design.examples < total else ""
     yield (
         f"We evaluated {_count(len(names), 'system')} ({_and(names)}) on "
         f"{_count(examples, 'example')} of the {f'{split} split' if split else 'dataset'}{drawn}."

@@ -265,7 +265,7 @@ def _correlations(subject: str, findings: Sequence[Finding]) -> Table:
     meaning = (
         "Summary: Kendall's tau-b among the systems on one example, averaged over examples. "
         "Overall: Spearman's rho over all judged outputs. System: Pearson's r over the means of "
-        "three or more systems, which is rough with few. The references have no metric scores."
+        "three or more systems, which is rough with few."
     )
     heads = [Head(levels[level], f.measure.criterion) for f, level in columns]
     return Table(

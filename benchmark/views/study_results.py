@@ -50,7 +50,9 @@ def tables(
     texts = {f"{key}.{format}": WRITERS[format](table) for key, table in found.items()}
     if (name, format) == ("results", "csv"):
         return _download(study, "results-csv.zip", reporting.zipped(texts.items()))
-    return _download(study, f"{name}.{format}", "\n".join(texts.values()).encode())
+    # LaTeX holds only so many floats back, and a study with every method has more.
+    between = "\n\\clearpage\n" if format == "tex" and len(texts) > 15 else "\n"
+    return _download(study, f"{name}.{format}", between.join(texts.values()).encode())
 
 
 @project_page(ANALYSTS)

@@ -42,8 +42,14 @@ class Means:
             means = _means(totals)
             return means[:, first] - means[:, second]
 
-        limits = (-self.spread, self.spread)
-        found = estimate(self.cells, self.totals, gaps, least_error=self.least_error, limits=limits)
+        found = estimate(
+            self.cells,
+            self.totals,
+            gaps,
+            least_error=self.least_error,
+            limits=(-self.spread, self.spread),
+            contrasts=len(self.systems) - 1,
+        )
         return dict(zip(combinations(self.systems, 2), found, strict=True))
 
 

@@ -15,6 +15,7 @@ MOST_SYSTEMS = 50  # Above it, the items are no systems, and only counting makes
 ODDITIES = {
     "same_best_and_worst": "one item is both best and worst, which cancels out",
     "repeated_item": "an item is listed more than once, and counts as shown that often",
+    "other_case": "an item differs from an earlier one only in letter case, and is scored apart",
     "single_item": "only one item is shown, which counts as a tie",
     "unanswered": "neither best nor worst is given, so the row is left out",
 }
@@ -31,7 +32,11 @@ def score_table(
         raise InputError(f"{name} holds no judgments.")
     given_as = tables.answers_given_as(rows, answers or in_header)
     choices = [_choice(row, given_as) for row in rows]
+    spelling: dict[str, str] = {}
     for row, choice in zip(rows, choices, strict=True):
+        items = [group[0] for group in choice.shown]
+        if items != [spelling.setdefault(item.casefold(), item) for item in items]:
+            odd["other_case"].append(row.place)
         for kind in _oddities(choice):
             odd[kind].append(row.place)
     scores = counting_scores(choices)

@@ -30,7 +30,7 @@ def detectable_best_worst(
     # A verdict has variance 2 / shown, and one system's gain is the others' loss.
     variance = 4 / shown * systems / (systems - 1)
     views = screens_per_example * shown / systems
-    return 100 * _detectable(variance, examples, views, judges, comb(systems, 2))
+    return 100 * _detectable(variance, examples, views, judges, systems)
 
 
 def detectable_grade(
@@ -38,10 +38,10 @@ def detectable_grade(
 ) -> float:
     """In the scale's units. Each judge gives each system `grades_per_example` on an example."""
     variance = 2 * (GRADE_DEVIATION * spread) ** 2
-    return _detectable(variance, examples, grades_per_example, judges, comb(max(systems, 2), 2))
+    return _detectable(variance, examples, grades_per_example, judges, max(systems, 2))
 
 
-def _detectable(variance: float, examples: int, views: float, judges: int, tests: int) -> float:
+def _detectable(variance: float, examples: int, views: float, judges: int, systems: int) -> float:
     if examples < MIN_EXAMPLES or judges < 1 or views <= 0:
         return inf
     by_example = EXAMPLE_SHARE / examples
@@ -50,8 +50,9 @@ def _detectable(variance: float, examples: int, views: float, judges: int, tests
     total = by_example + by_judge
     freedom = examples - 1.0
     if judges > 1:
-        freedom = total**2 / (by_judge**2 / (judges - 1) + by_example**2 / (examples - 1))
-    errors = _student(1 - LEVEL / tests / 2, freedom) + _student(POWER, freedom)
+        of_judges = (judges - 1) * (systems - 1)
+        freedom = total**2 / (by_judge**2 / of_judges + by_example**2 / (examples - 1))
+    errors = _student(1 - LEVEL / comb(systems, 2) / 2, freedom) + _student(POWER, freedom)
     return errors * sqrt(variance * total)
 
 

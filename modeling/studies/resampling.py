@@ -33,10 +33,12 @@ def estimate(
     *,
     least_error: float | np.ndarray,
     limits: tuple[float, float] = (-np.inf, np.inf),
+    contrasts: int = 1,
 ) -> list[Estimate]:
     """Estimate each figure of a statistic of `totals`, which has a row for each cell.
 
     `least_error` keeps a unanimous sample, which shows no variance, from passing for certainty.
+    Figures that are differences share what they show of judges: `contrasts` of them are free.
     """
     whole = totals.sum(axis=0)
     examples, judges = (np.array(names) for names in zip(*cells, strict=True))
@@ -55,12 +57,19 @@ def estimate(
         count = len(set(examples))
         if count < MIN_EXAMPLES:
             return [Estimate(float(value)) for value in values]
+        by_judge = variance(totals[asked], judges[asked])
+        by_cell = variance(totals[asked], np.arange(asked.sum()))
+        if contrasts > 1:
+            # Among many pairs, judges agree on some by luck. Each gets at least the usual dispute.
+            known = np.isfinite(by_judge)
+            usual = by_judge[known].sum() / max(by_cell[known].sum(), 1e-12)
+            by_judge = np.maximum(by_judge, usual * by_cell)
         total, freedom = _combined(
             by_example=variance(totals, examples),
-            by_judge=variance(totals[asked], judges[asked]),
-            by_cell=variance(totals[asked], np.arange(asked.sum())),
-            examples=count,
-            judges=_effective_number(judges[asked]),
+            by_judge=by_judge,
+            by_cell=by_cell,
+            example_freedom=count - 1,
+            judge_freedom=max(_effective_number(judges[asked]) - 1, 1) * max(contrasts, 1),
         )
     errors = np.maximum(np.sqrt(total), least_error)
     margins = special.stdtrit(freedom, 0.975) * errors
@@ -77,19 +86,19 @@ def _combined(
     by_example: np.ndarray,
     by_judge: np.ndarray,
     by_cell: np.ndarray,
-    examples: int,
-    judges: float,
+    example_freedom: int,
+    judge_freedom: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each figure's variance and degrees of freedom (Satterthwaite's)."""
     # Both other variances hold the noise of single judgments, which must count only once.
     of_judges = np.maximum(by_judge, by_cell)
     total = of_judges + np.maximum(by_example - by_cell, 0)
     # Two judges often seem alike by luck, so their likeness earns no degrees of freedom.
-    unsure = by_judge if judges > 2.5 else of_judges
-    freedom = total**2 / (unsure**2 / max(judges - 1, 1) + (total - unsure) ** 2 / (examples - 1))
+    unsure = by_judge if judge_freedom > 1.5 else of_judges
+    freedom = total**2 / (unsure**2 / judge_freedom + (total - unsure) ** 2 / example_freedom)
     # A figure that rests on one judge says nothing of others, so only examples are resampled.
     alone = np.isnan(by_judge)
-    freedom = np.where(alone | (total == 0), examples - 1, freedom)
+    freedom = np.where(alone | (total == 0), example_freedom, freedom)
     return np.where(alone, by_example, total), freedom
 
 

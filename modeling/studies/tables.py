@@ -1,8 +1,10 @@
 """Read a table of Best-Worst judgments that were collected anywhere."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import IO
 
 from modeling.errors import InputError
@@ -62,10 +64,10 @@ def read_rows(name: str, stream: IO[bytes]) -> tuple[list[Row], str | None]:
         for place, raw in grids.filled(table.rows):
             if len(rows) == limits.MAX_ROWS:
                 raise InputError(f"{place}: a file can have {limits.MAX_ROWS:,} rows at most.")
-            cells = [storable(cell).strip() for cell in raw]
+            cells = list(map(_tidy, raw))
             shown: dict[int, Group] = {n: (cells[i],) for n, i in items.items() if cells[i]}
             for number in twins.keys() & shown.keys():
-                shown[number] += tuple(filter(None, cells[twins[number]].splitlines()))
+                shown[number] += tuple(filter(None, map(_tidy, raw[twins[number]].splitlines())))
             rows.append(Row(place, shown, **{field: cells[i] for field, i in at.items()}))
     header = plain(table.columns[at["best"]])
     return rows, next(kind for end, kind in _ENDINGS.items() if plain(f"best{end}") == header)
@@ -124,6 +126,12 @@ def _numbered_columns(table: Table, stem: str) -> dict[int, int]:
                 raise InputError(f"{table.name} has two columns for item {number}: {both}.")
             found[number] = index
     return found
+
+
+@lru_cache(maxsize=2**16)
+def _tidy(cell: str) -> str:
+    """Names that look the same are the same, however their spaces and accents are stored."""
+    return " ".join(unicodedata.normalize("NFC", storable(cell)).split())
 
 
 def _name(column: str) -> str:

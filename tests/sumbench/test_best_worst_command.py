@@ -15,7 +15,7 @@ def run(path, *options):
 @pytest.fixture
 def score(tmp_path):
     def score(text, *options):
-        (path := tmp_path / "votes.csv").write_text(text)
+        (path := tmp_path / "votes.csv").write_text(text, "utf-8-sig")
         return run(path, "--json", *options)
 
     return score
@@ -76,6 +76,12 @@ def test_odd_rows_are_reported(tmp_path):
     assert "  50.0  y" in text
     assert "cancels out: v.csv, line 2." in text
     assert "left out: v.csv, line 3." in text
+
+
+def test_look_alike_names_are_one_and_other_case_is_reported(score):
+    found = score("item1,item2,best,worst\né a,y,1,2\ne\u0301\u00a0a,Y,1,2\n")
+    assert list(found["scores"]) == ["é a", "Y", "y"]
+    assert found["odd_rows"] == {"other_case": ["votes.csv, line 3"]}
 
 
 def test_examples_and_judges_bring_intervals_and_tests(score):

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotation import projects
-from annotation.models import Project, Role
+from annotation.models import Role
 from benchmark.studies import launching, paragraph, results
 from benchmark.studies.design import Method
 from benchmark.studies.record import Measure, Record
@@ -52,11 +52,11 @@ def values(table):
     return {row.name: [cell.value for cell in row.cells] for row in table.rows}
 
 
-def test_results_follow_judgments_scores_and_removed_runs(product_version, run_jobs):
-    runs = runs_of(product_version, long=3, middle=2, short=1)
-    study = launch_study(product_version, runs, methods=["best_worst"], criteria=ONE, judges=2)
+def test_results_follow_judgments_scores_and_removed_runs(shop_version, run_jobs):
+    runs = runs_of(shop_version, long=3, middle=2, short=1)
+    study = launch_study(shop_version, runs, methods=["best_worst"], criteria=ONE, judges=2)
     assert results.refresh(study) is None
-    first, second = add_judges(product_version.project, 2)
+    first, second = add_judges(shop_version.project, 2)
     judge_all(study, [first])
     assert results.refresh(study) == results.refresh(study)
     tables = worked_out(study, run_jobs)
@@ -65,11 +65,11 @@ def test_results_follow_judgments_scores_and_removed_runs(product_version, run_j
     assert "is still open" in study.results["paragraph"]
 
     judge_all(study, [second])
-    size = product_version.entries.count()
+    size = shop_version.entries.count()
     for run, value in zip(runs, [1, 2, 3], strict=True):
         packed = array("d", [value] * size).tobytes()
-        start = product_version.entries.order_by("position")[0].position
-        place = {"version": product_version, "start": start, "covered": size}
+        start = shop_version.entries.order_by("position")[0].position
+        place = {"version": shop_version, "start": start, "covered": size}
         run.scores.create(key="brevity", title="Brevity", packed=packed, **place)
     tables = worked_out(study, run_jobs)
     assert values(tables["best-worst-metrics"])["Brevity"] == pytest.approx([-1, -1, -1])
@@ -82,10 +82,10 @@ def test_results_follow_judgments_scores_and_removed_runs(product_version, run_j
     assert values(tables["best-worst-scores"])["long"] == [100]
 
 
-def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(product_version, run_jobs):
-    runs = runs_of(product_version, long=2, short=1)
-    study = launch_study(product_version, runs, methods=["best_worst"], criteria=ONE)
-    first, second = add_judges(product_version.project, 2)
+def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(shop_version, run_jobs):
+    runs = runs_of(shop_version, long=2, short=1)
+    study = launch_study(shop_version, runs, methods=["best_worst"], criteria=ONE)
+    first, second = add_judges(shop_version.project, 2)
     judge_all(study, [first])
     job = results.refresh(study)
     Job.objects.filter(pk=job.pk).update(state=State.FAILED)
@@ -99,38 +99,37 @@ def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(product_vers
     assert "Closed early" in worked_out(study, run_jobs)["best-worst-scores"].to_markdown()
 
 
-def test_twins_on_different_screens_score_the_same(hotel_version):
-    runs = runs_of(hotel_version, a=1, b=2, twin=2, c=3, d=4)
-    study = launch_study(hotel_version, runs, methods=["best_worst"], criteria=ONE, per_screen=2)
-    judge_all(study, add_judges(hotel_version.project, 1))
+def test_twins_on_different_screens_score_the_same(version):
+    runs = runs_of(version, a=1, b=2, twin=2, c=3, d=4)
+    study = launch_study(version, runs, methods=["best_worst"], criteria=ONE, per_screen=2)
+    judge_all(study, add_judges(version.project, 1))
     marks = Record(study).marks(Measure(Method.BEST_WORST, "Coherence"))
     pairs = compare(marks, (-100, 100)).pairs
     assert [(p.higher, p.lower) for p in pairs if p.is_identical] == [("b", "twin")]
 
 
-def test_ties_count_for_every_judge_and_a_sample_claims_no_people(hotel_version):
+def test_ties_count_for_every_judge_and_a_sample_claims_no_people(version):
     def other(entry, part):
         return f"Room {entry.pk} {part}." + " More." * (part != "common")
 
-    runs = [*runs_of(hotel_version, short=1), add_run(hotel_version, "long", other)]
-    study = launch_study(hotel_version, runs, methods=["best_worst"], criteria=ONE, judges=2)
-    judge_all(study, add_judges(hotel_version.project, 2))
+    runs = [*runs_of(version, short=1), add_run(version, "long", other)]
+    study = launch_study(version, runs, methods=["best_worst"], criteria=ONE, judges=2)
+    judge_all(study, add_judges(version.project, 2))
     choices = [choice for _, choice in Record(study).choices("Coherence")]
     assert outside.counting_scores(choices)["long"] == pytest.approx(200 / 3)
+    assert "2 judges gave 20 judgments (10 each) on 10 tasks" in paragraph.write(Record(study))
+    study.version.project.is_sample = True
     text = paragraph.write(Record(study))
     assert text.startswith(paragraph.SAMPLE)
-    assert "2 accounts gave 12 judgments" in text
-    assert "In 3 comparisons all texts were the same" in text
-    Project.objects.update(is_sample=False)
-    study = type(study).objects.get()
-    assert "2 judges gave 12 judgments (6 each) on 6 tasks" in paragraph.write(Record(study))
+    assert "2 accounts gave 20 judgments" in text
+    assert "In 5 comparisons all texts were the same" in text
 
 
-def test_the_page_and_downloads_of_a_study_with_every_method(hotel_version, run_jobs, client):
-    runs = runs_of(hotel_version, **{"<b>50%": 2, "short": 1, "twin": 1})
+def test_the_page_and_downloads_of_a_study_with_every_method(version, run_jobs, client):
+    runs = runs_of(version, **{"<b>50%": 2, "short": 1, "twin": 1})
     design = {"methods": Method.values, "criteria": ONE, "judges": 2, "examples": 1}
-    study = launch_study(hotel_version, runs, **design)
-    judges = add_judges(hotel_version.project, 2)
+    study = launch_study(version, runs, **design)
+    judges = add_judges(version.project, 2)
     judge_all(study, judges)
     tables = worked_out(study, run_jobs)
     assert values(tables["cocosum-table-3"])["short"] == [100, 0, 0, 100, 0, 0, 1, 1, 1]
@@ -139,7 +138,7 @@ def test_the_page_and_downloads_of_a_study_with_every_method(hotel_version, run_
     def get(name, *rest):
         return client.get(address(study, name, *rest)).getvalue()
 
-    signed_in(client, hotel_version.project, Role.RESEARCHER)
+    signed_in(client, version.project, Role.RESEARCHER)
     page = get("study").decode()
     assert "&lt;b&gt;50%" in page
     assert "<b>50%" not in page
@@ -169,5 +168,5 @@ def test_the_page_and_downloads_of_a_study_with_every_method(hotel_version, run_
         ("study_plot", next(iter(study.results["plots"]))),
     ]
     for role, status in [(Role.LEAD, 200), (Role.ANNOTATOR, 403), (None, 404)]:
-        signed_in(client, hotel_version.project, role)
+        signed_in(client, version.project, role)
         assert {client.get(address(study, *d)).status_code for d in downloads} == {status}

@@ -19,6 +19,10 @@ def test_equal_systems_are_seldom_called_different(method, judges):
     assert 0.02 < rates(method, [0, 0], 28, judges, 0.3, 500).any_differ < 0.085
 
 
+def test_the_correction_holds_when_three_judges_differ_strongly():
+    assert rates(best_worst, [0] * 5, 60, 3, 0.5, 200).any_differ < 0.085
+
+
 @pytest.mark.parametrize(("method", "systems"), [(best_worst, 4), (ratings, 2)])
 def test_the_forecast_gap_is_found_about_four_times_in_five(method, systems):
     assert 0.68 < power_at_forecast(method, systems, 30, 3, 150) < 0.92
