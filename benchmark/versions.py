@@ -151,7 +151,7 @@ def without_sources_like(project: Project, examples: Iterable[Example]) -> Versi
 def _title(example: Example) -> str:
     """With no name to go by, a reference's first words say what an example is about."""
     reference = next(text for texts in example.references.values() for text in texts)
-    return Truncator(reference).chars(70)
+    return Truncator(reference).chars(56)
 
 
 def _write_examples(draft: _Draft, picked: selection.Selection, file: IO[bytes]) -> None:

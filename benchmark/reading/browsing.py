@@ -41,7 +41,7 @@ def sorts(runs: Sequence[Run]) -> list[Sort]:
         found.append(Sort(DISAGREEMENT, "Least disagreement first", "Disagreement"))
     columns = Score.objects.filter(run__in=runs).order_by("pk").values_list("key", "group", "title")
     for key, (group, title) in {key: names for key, *names in columns}.items():
-        name = f"{group} {title}".strip()
+        name = title if group == "Summary" else f"{group} {title}"
         measure = f"Mean {name}" if len(runs) > 1 else name
         found.append(Sort(key, f"{name}, lowest first", measure))
         found.append(Sort(f"-{key}", f"{name}, highest first", measure))

@@ -1,7 +1,7 @@
 """One example laid out for reading: a column for each summary, a row for each writer or run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isnan
 
@@ -19,6 +19,8 @@ _ORIGINS = {
     Origin.SIMILAR_QUESTION: "Similar question",
     Origin.STAND_IN: "Stand-in seed",
 }
+
+Figure = tuple[scores.Label, float]
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,19 @@ class Cell:
 class Row:
     run: Run
     cells: list[Cell]  # none where the run has no output for this example
-    scores: list[tuple[scores.Label, float]]
+    scores: list[Figure]
+
+    @property
+    def main_scores(self) -> list[Figure]:
+        return self._grouped(score for score in self.scores if score[0].higher_is_better)
+
+    @property
+    def other_scores(self) -> list[Figure]:
+        return self._grouped(score for score in self.scores if not score[0].higher_is_better)
+
+    def _grouped(self, figures: Iterable[Figure]) -> list[Figure]:
+        groups = [label.group for label, _ in self.scores]
+        return sorted(figures, key=lambda figure: groups.index(figure[0].group))
 
     @property
     def is_by_entailment(self) -> bool:
@@ -123,9 +137,7 @@ def _written(column: Column, texts: Sequence[str], sources: list[CutSource]) -> 
     return Cell(column, trusted)
 
 
-def _scores(
-    entry: Entry, runs: Sequence[Run]
-) -> dict[int | None, list[tuple[scores.Label, float]]]:
+def _scores(entry: Entry, runs: Sequence[Run]) -> dict[int | None, list[Figure]]:
     found = defaultdict(list)
     for score in Score.objects.filter(run__in=runs, split=entry.split).order_by("pk"):
         if not isnan(value := score.values[entry.position - score.start]):

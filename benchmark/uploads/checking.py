@@ -26,10 +26,11 @@ MOST_CASES = 200  # of each fault, by name. The rest are counted.
 _OUTCOMES = {
     Fault.MISSING: "These examples are left out of the run.",
     Fault.EXTRA: "These outputs are left out.",
-    Fault.DUPLICATED: "Copies count once. Where the texts differ, neither is kept.",
+    Fault.DUPLICATED: "No summary counts twice.",
     Fault.MISALIGNED: "These outputs are left out.",
     Fault.SHIFTED: "They would be scored where they stand, which may be wrong.",
     Fault.EMPTY: "These are scored as empty summaries.",
+    Fault.COPIED: "They would be scored against themselves. Is this the right column?",
 }
 
 

@@ -20,6 +20,7 @@ class Fault(StrEnum):
     MISALIGNED = "misaligned"
     SHIFTED = "out of order"
     EMPTY = "empty"
+    COPIED = "copied"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,6 +85,9 @@ class Matcher:
         match.elsewhere = len(placed) - len(inside)
         once = _each_once(inside, match)
         self._gather(once, [slot for _, slot in inside], match)
+        copied = [row for slot, row in once.items() if row.text in map(str.strip, slot.references)]
+        if 2 * len(copied) > len(once):  # The column of references was taken for the outputs.
+            match.faults[Fault.COPIED] = [f"{row.place}: it is a reference." for row in copied]
         lines = [shifts.Line(row.place, row.text, slot.references) for slot, row in once.items()]
         if doubts := shifts.doubts(lines, by_order="order" in match.ways):
             match.faults[Fault.SHIFTED] = doubts
@@ -189,9 +193,14 @@ def _each_once(placed: Iterable[tuple[OutputRow, Slot]], match: Match) -> dict[S
     once: dict[Slot, OutputRow] = {}
     disputed = set()
     for row, slot in placed:
+        if row.passed_over:
+            reason = (
+                f"{row.passed_over}: {slot} is listed again with another text. The first counts."
+            )
+            match.faults[Fault.DUPLICATED].append(reason)
         if (earlier := once.setdefault(slot, row)) is not row:
-            which = "the same" if earlier.text == row.text else "a different"
-            reason = f"{row.place}: {slot} has {which} output at {earlier.place}."
+            outcome = "It is the same." if earlier.text == row.text else "Neither is kept."
+            reason = f"{row.place}: {slot} has an output at {earlier.place} too. {outcome}"
             match.faults[Fault.DUPLICATED].append(reason)
             if earlier.text != row.text:
                 disputed.add(slot)

@@ -49,6 +49,7 @@ class OutputRow:
     split: str = ""
     category: str = ""
     system: str = ""  # where one file holds several
+    passed_over: str = ""  # the place of a second listing with another text
 
 
 def read_outputs(files: Iterable[File | Note]) -> list[OutputRow]:
@@ -195,7 +196,7 @@ def _two_a_pair(rows: Sequence[OutputRow]) -> Iterator[OutputRow]:
         )
     for (one, two), is_common in zip(twos, twice, strict=True):
         if is_common:
-            yield replace(one, part="common")
+            yield replace(one, part="common", passed_over=two.place * (one.text != two.text))
         else:
             yield from (replace(one, part="a"), replace(two, part="b"))
 

@@ -41,7 +41,8 @@ def doubts(lines: Sequence[Line], *, by_order: bool) -> list[str]:
     if by_order and not found and len(lines) >= _FEWEST_FOR_CHANCE and at_home < len(lines) / 3:
         found.append(
             f"Only {at_home:,} of {len(lines):,} outputs read more like their own references than "
-            "like their neighbours'. The file may be in another order, or for another split."
+            "like their neighbours'. The file may be for another split, or in another order than "
+            "the one on the version's page."
         )
     return found
 

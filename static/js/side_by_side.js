@@ -9,6 +9,7 @@ const DWELL_MS = 120;
 const sentences = [...document.querySelectorAll("[data-behind]")];
 const box = document.getElementById("behind");
 const sources = document.getElementById("sources");
+const invitation = document.getElementById("behind-note")?.textContent;
 let current = null;
 let dwelling = null;
 
@@ -54,8 +55,6 @@ function show(sentence) {
   if (found.length) sources.scrollTop = found[0].offsetTop - 60;
 }
 
-const invitation = document.getElementById("behind-note")?.textContent;
-
 for (const sentence of sentences) {
   sentence.addEventListener("focus", () => show(sentence));
   sentence.addEventListener("pointerleave", () => clearTimeout(dwelling));
@@ -71,6 +70,7 @@ function step(by) {
 }
 
 document.getElementById("next-sentence")?.addEventListener("click", () => step(1));
+document.getElementById("behind-close")?.addEventListener("click", clear);
 
 document.addEventListener("keydown", (event) => {
   const key = shortcut(event);

@@ -82,6 +82,22 @@ def test_outputs_alone_make_a_version_without_sources(shop, client, send, store)
         exports.files(version, "coqasum")
 
 
+def test_cocosums_two_files_are_one_system_and_either_may_come_alone(
+    project, shared, client, send, store
+):
+    files = {p.stem: json.loads(p.read_bytes()) for p in (shared / "cocotrip/outputs").iterdir()}
+    page = send(HOTELS, **files)
+    assert 'value="CoCoSum"' in client.get(page).text
+    store(page, "CoCoSum")
+    page = send(f"{HOTELS}1/", split="test", common=files["common"])
+    assert "It has common summaries only" in client.get(page).text
+    store(page, "Half")
+    assert [(r.split, r.outputs.count()) for r in Run.objects.all()] == [("", 28), ("test", 18)]
+    shown = client.get(f"{HOTELS}1/side-by-side/", {"split": "test", "sort": "disagreement"}).text
+    assert shown.count("Not in this run.") == 2
+    assert "Half" in client.get(f"{HOTELS}1/leaderboard/", {"split": "test"}).text
+
+
 def test_such_a_version_is_never_the_newest(shop, shop_version, add_finished_product, send, store):
     store(send(SHOP, led=ROWS), "LED")
     assert versions.find(shop) == versions.freeze(shop).version == shop_version

@@ -93,3 +93,8 @@ def test_cocosums_outputs_fit_cocotrip(shared):
     assert (by_order.summaries, by_order.faults) == (only_test.summaries, {})
     assert Fault.SHIFTED in matcher.match([*plain[1:], plain[0]], "test").faults
     assert len(matcher.match(rows[1:]).summaries) == 27
+
+
+def test_references_given_as_outputs_are_noticed():
+    match = MATCHER.match([row(n, id=f"p{n}", text=f"x{n}") for n in range(2)])
+    assert list(match.faults) == [Fault.COPIED]

@@ -5,6 +5,7 @@ import pytest
 
 from modeling.errors import InputError
 from modeling.formats.files import File, open_paths
+from modeling.formats.matching import Fault, Matcher
 from modeling.formats.outputs import as_dataset, read_outputs
 from modeling.formats.systems import shared_dataset, systems_in
 
@@ -33,12 +34,12 @@ def cocosum(*references):
         {"a_json": RECORDS},
         {"a_txt": "\n".join(map(json.dumps, RECORDS))},
         {
-            "a_csv": "Run 3\nID;Output;Ref 1;Ref 2\n'
-'007;It fits, «just».;It fits.;It's snug.\n8;;It is red.;\n"
+            "a_csv": "Run 3\nID;Output;Ref 1;Ref 2\n"
+            "007;It fits, «just».;It fits.;It's snug.\n8;;It is red.;\n"
         },
         {
             "a_txt": "asin\tpred\tref\n"
-"007\tIt fits, «just».\t['It fits.', \"It's snug.\"]\n8\t\tIt is red.\n"
+            "007\tIt fits, «just».\t['It fits.', \"It's snug.\"]\n8\t\tIt is red.\n"
         },
     ],
 )
@@ -62,6 +63,14 @@ def test_cocosums_files_make_pairs_together_or_alone():
     others = {name.replace("led", "bart"): content for name, content in halves.items()}
     found = systems_in(read(**halves, **others))
     assert [(system.name, len(system.rows)) for system in found] == [("led", 6), ("bart", 6)]
+
+
+def test_a_common_summary_listed_with_two_texts_is_named():
+    twice = {"test": [{"prediction": text, "reference": ["r"]} for text in "xy"]}
+    [system] = systems_in(read(common_json=twice))
+    match = Matcher(shared_dataset([system], "test")).match(system.rows)
+    assert match.summaries == {0: {"common": "x"}}
+    assert "record 2" in match.faults[Fault.DUPLICATED][0]
 
 
 def test_a_system_column_makes_several_systems_of_one_dataset():
