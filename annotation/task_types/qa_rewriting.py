@@ -66,7 +66,9 @@ class QaRewriting(TaskType):
         return {"text": text, "faults": [[f.code, f.message] for f in _faults(payload, text)]}
 
     def is_poor(self, answer: Json) -> bool | None:
-        if "text" not in answer:
+        letters = [character for character in answer.get("text", "") if character.isalpha()]
+        # The checks are made for English, and would stop careful writers of other scripts.
+        if "text" not in answer or 2 * sum(map(str.isascii, letters)) < len(letters):
             return None
         return checks.is_poor([checks.Fault(*fault) for fault in answer["faults"]])
 

@@ -29,7 +29,7 @@ class StudyForm(forms.Form):
         label="Judges per task", min_value=1, max_value=20, initial=Design.judges
     )
     per_screen = forms.IntegerField(
-        label="Summaries per screen",
+        label="Per screen",
         min_value=2,
         max_value=MAX_ON_SCREEN,
         initial=Design.per_screen,

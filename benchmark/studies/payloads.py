@@ -43,16 +43,16 @@ def payload(screen: Screen, design: Design, labelled: Labelled) -> Json:
 
 
 def subject(part: Part) -> str:
-    """Entities go by a number: their names and ids would let a judge look the summaries up."""
+    """Entities go by a letter: their names and ids would let a judge look the summaries up."""
     return {
-        "a": "What sets entity 1 apart from entity 2",
-        "b": "What sets entity 2 apart from entity 1",
-        "common": "What entities 1 and 2 have in common",
+        "a": "What sets entity A apart from entity B",
+        "b": "What sets entity B apart from entity A",
+        "common": "What entities A and B have in common",
     }.get(part.key, "What a product's questions and answers say")
 
 
 def _title(example: Example, position: int) -> str:
-    return "Questions and answers" if example.is_product else f"Reviews of entity {position + 1}"
+    return "Questions and answers" if example.is_product else f"Reviews of entity {'AB'[position]}"
 
 
 def _as_read(passage: Passage) -> str:

@@ -7,7 +7,7 @@ from benchmark.studies.design import Method
 from benchmark.task_types.questionnaire import Questionnaire
 from modeling.errors import InputError
 
-LETTERS = "ABCDE"
+NAMES = "12345"  # the keys that choose them; letters are the desk's own shortcuts
 
 
 class BestWorst(Questionnaire):
@@ -25,8 +25,8 @@ If two seem equal, choose either. Check the source when you doubt that something
     def screen(texts: list[str], criteria: dict[str, str]) -> Json:
         ends = ["best", "worst"] if len(texts) > 2 else ["best"]
         return {
-            "summaries": [{"name": LETTERS[i], "text": text} for i, text in enumerate(texts)],
-            "choices": [[letter, letter] for letter in LETTERS[: len(texts)]],
+            "summaries": [{"name": NAMES[i], "text": text} for i, text in enumerate(texts)],
+            "choices": [[name, name] for name in NAMES[: len(texts)]],
             "criteria": list(criteria),
             "rows": [
                 {
@@ -42,8 +42,8 @@ If two seem equal, choose either. Check the source when you doubt that something
     def verdicts(self, payload: Json, labels: dict[str, str]) -> list[list[Any]]:
         found = []
         for number, criterion in enumerate(payload["criteria"]):
-            best = LETTERS.index(labels[f"best-{number}"])
-            worst = LETTERS.index(labels.get(f"worst-{number}", "BA"[best % 2]))
+            best = NAMES.index(labels[f"best-{number}"])
+            worst = NAMES.index(labels.get(f"worst-{number}", "21"[best % 2]))
             if best == worst:
                 raise InputError(f"{criterion}: one summary cannot be both the best and the worst.")
             found.append([criterion, best, worst])

@@ -10,7 +10,11 @@ export function mount(root, desk) {
   return {
     read: () => ({ labels: sentences.read() }),
     write: (answer) => sentences.write(answer.labels ?? {}),
-    begin: () => sentences.focus(unlabelled()[0] ?? sentences.rows[0]),
+    begin() {
+      const first = unlabelled()[0] ?? sentences.rows[0];
+      sentences.focus(first);
+      if (first === sentences.rows[0]) scrollTo(0, 0); // what stands above the rows is read first
+    },
     press: (key) => sentences.press(key),
     finish() {
       const { length, 0: first } = unlabelled();

@@ -81,3 +81,8 @@ def test_calling_everything_unusable_stops_a_person_once_outvoted(qa):
         work_through(member, qa.rewriting, good_rewrite)
     work_through(qa.people[0], qa.rewriting, lambda task: {"unusable": True})
     assert 10 <= done_by(qa.people[0]) <= 11
+
+
+def test_rewrites_in_another_script_stop_nobody(qa):
+    work_through(qa.people[0], qa.rewriting, lambda task: {"text": "水壶的盖子是钢制的。"})
+    assert done_by(qa.people[0]) == 16

@@ -106,7 +106,7 @@ def test_best_cannot_be_worst(product_version):
     (judge,) = add_judges(product_version.project, 1)
     task = take(judge, study.stages.get())
     with pytest.raises(InputError, match="Informativeness: one summary cannot be both"):
-        give(judge, task, {"labels": {row["id"]: "A" for row in task.payload["rows"]}})
+        give(judge, task, {"labels": {row["id"]: "1" for row in task.payload["rows"]}})
 
 
 def evidence_of(study, part):
