@@ -47,11 +47,11 @@ def test_verdicts_are_stored_even_if_another_metric_fails(version, add_run, monk
     def fail(*_):
         raise InputError("No such model.")
 
-    def judge(claims, model):
-        return ((claim, "pool" in claim.sentence) for claim in claims)
+    def entailed(claims, *_):
+        return {claim for claim in claims if "pool" in claim.sentence}
 
     monkeypatch.setattr(METRICS["bertscore"], "score", fail)
-    monkeypatch.setattr(entailment, "_judge", judge)
+    monkeypatch.setattr(entailment, "_entailed", entailed)
     run = add_run(version, "A", lambda n: n, split="test", parts=["a"])
     last = version.entries.last()
     assert scores.supported_sentences(run, last) is None
