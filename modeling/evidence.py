@@ -4,19 +4,16 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from modeling.examples import Passage
 from modeling.keywords import FUNCTION_WORDS
-from modeling.metrics.tokens import split
+from modeling.metrics.tokens import split, stem
 from modeling.text import Span, sentence_spans
 
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.5  # BM25's k1 and b
 _SHORT_WORDS = "a am an as at be by d do he i if in is it ll m me my of on or re s so t to us ve we"
 _IGNORED = FUNCTION_WORDS | frozenset(_SHORT_WORDS.split())
-_ENDINGS = ("ing", "ion", "ly", "ed", "es", "s", "e", "y")
-_SHORTEST_ROOT, _LONGEST_ROOT = 3, 6
 
 
 class SourceSentence(NamedTuple):
@@ -67,15 +64,4 @@ def _best(sentence: str, index: dict[str, dict[int, float]], k: int) -> list[tup
 
 
 def _terms(text: str) -> list[str]:
-    return [_root(word) for word in split(text) if word not in _IGNORED]
-
-
-@lru_cache(maxsize=1 << 14)
-def _root(word: str) -> str:
-    """Bring "located" and "locations" together, roughly: NLTK is too big for a web process."""
-    if not word.isalpha():
-        return word
-    for ending in _ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT:
-            return _root(word.removesuffix(ending))
-    return word[:_LONGEST_ROOT]
+    return [stem(word) for word in split(text) if word not in _IGNORED]

@@ -4,6 +4,7 @@ The ratio is rouge-score's time over ours, at the length of text where that is l
 """
 
 import argparse
+import gc
 import random
 import time
 from collections.abc import Callable, Sequence
@@ -51,16 +52,16 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def rouge(count: int) -> dict[str, Any]:
+    cases = {f"{length}_words": _rouge_on(_pairs(count, length)) for length in WORDS}
+    return {"ratio": min(case["ratio"] for case in cases.values()), "pairs": count, **cases}
+
+
+def _pairs(count: int, length: int) -> list[tuple[str, str]]:
+    """Cut stretches from all over the reviews. No text comes twice."""
     hotels = [orjson.loads(path.read_bytes()) for path in sorted(DATA.glob("tripadvisor/*.json"))]
     reviews = [review["Content"] for hotel in hotels for review in hotel["Reviews"]]
     # rouge-score drops letters outside ASCII, so only there can the two agree.
     words = [word for review in reviews for word in review.split() if word.isascii()]
-    cases = {f"{length}_words": _rouge_on(_pairs(words, count, length)) for length in WORDS}
-    return {"ratio": min(case["ratio"] for case in cases.values()), "pairs": count, **cases}
-
-
-def _pairs(words: list[str], count: int, length: int) -> list[tuple[str, str]]:
-    """Cut stretches from all over the reviews. No text comes twice."""
     texts: dict[str, None] = {}
     chance = random.Random(0)
     while len(texts) < 2 * count:
@@ -76,7 +77,7 @@ def _rouge_on(pairs: list[tuple[str, str]]) -> dict[str, float]:
         for n, (reference, _) in enumerate(pairs)
     ]
     outputs = [{"summary": candidate} for _, candidate in pairs]
-    tokens.stem.cache_clear()  # Every word is stemmed afresh, inside the timing.
+    tokens.forget_stems()  # Every word is stemmed afresh, inside the timing.
     [ours], seconds = _timed(lambda: METRICS["rouge"].score(examples, [outputs]))
     theirs, baseline = _timed(lambda: [scorer.score(*pair) for pair in pairs])
     differences = [
@@ -140,5 +141,6 @@ def _values(scores: Scores) -> Sequence[float]:
 
 
 def _timed(work: Callable[[], T]) -> tuple[T, float]:
+    gc.collect()  # so that neither side pays for the other's garbage
     start = time.perf_counter()
     return work(), time.perf_counter() - start

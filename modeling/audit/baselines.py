@@ -102,7 +102,7 @@ def _writers(group: Group) -> Scores:
     for unit in group.units:
         couples = [couple for t in unit.targets for couple in combinations(t.references, 2)]
         if couples:
-            scores[unit.place] = rouge.mean(rouge.score_counted(a, [b]) for a, b in couples)
+            scores[unit.place] = rouge.mean(rouge.score_counted(a.stems, [b]) for a, b in couples)
     return scores
 
 

@@ -32,7 +32,7 @@ class Target:
     references: list[Counted]
 
     def score(self, passages: Iterable[Stems]) -> Rouge:
-        return rouge.score_counted(Counted(list(chain(*passages))), self.references)
+        return rouge.score_counted(list(chain(*passages)), self.references)
 
 
 Summarize = Callable[[Target], Iterable[Stems]]

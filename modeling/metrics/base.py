@@ -1,7 +1,6 @@
 """The interface behind which every metric stands.
 
-The web process imports each metric's module to list it, so numpy, NLTK and torch are imported
-only when scoring starts.
+The web process imports each metric's module to list it, so torch is imported only to score.
 """
 
 from abc import ABC, abstractmethod
@@ -120,7 +119,7 @@ class Tally:
         return scores
 
     def _means(self, kind: str, row: int) -> Sequence[float | None]:
-        found = self._found.get((kind, row), [[None] * len(self._figures)])
+        found = self._found.get((kind, row)) or [[None] * len(self._figures)]
         return found[0] if len(found) == 1 else [*map(mean, zip(*found, strict=True))]
 
 

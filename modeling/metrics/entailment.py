@@ -1,6 +1,8 @@
 """Whether a source entails a summary's sentences, by an NLI model on retrieved evidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from modeling.evidence import retrieve, source_sentences
@@ -59,12 +61,9 @@ class Support(Metric):
                 for row in rows
                 for system, part, claims in self._claims(examples[row], [s[row] for s in systems])
             }
-            distinct = {c for summary in wanted.values() for claims in summary for c in claims}
-            entailed = set()
-            for claim, is_entailed in _judge(sorted(distinct), self.model):
-                progress(start, len(examples), self.title)
-                if is_entailed:
-                    entailed.add(claim)
+            report = partial(progress, start, len(examples), self.title)
+            every = (claim for summary in wanted.values() for claim in chain(*summary))
+            entailed = _entailed(every, self.model, report)
             for (system, row, part), summary in wanted.items():
                 marked[system][row][part] = [entailed.issuperset(claims) for claims in summary]
         return marked
@@ -129,10 +128,16 @@ def _against(source: Source, written: Sequence[str]) -> dict[str, Claim]:
     }
 
 
-def _judge(claims: Sequence[Claim], model: str) -> Iterator[tuple[Claim, bool]]:
+def _entailed(claims: Iterable[Claim], model: str, report: Callable[[], None]) -> set[Claim]:
+    """Try the best evidence alone, then with more: a sentence too many can distract the model."""
     from modeling.metrics.networks import entailment
 
-    asked = [claim for claim in claims if claim.evidence]
-    pairs = [(" ".join(claim.evidence), claim.sentence) for claim in asked]
-    for index, probability in entailment(pairs, model):
-        yield asked[index], probability > THRESHOLD
+    waiting, entailed = sorted(set(claims)), set()
+    for count in range(1, EVIDENCE + 1):
+        waiting = [one for one in waiting if len(one.evidence) >= count and one not in entailed]
+        pairs = [(" ".join(claim.evidence[:count]), claim.sentence) for claim in waiting]
+        for index, probability in entailment(pairs, model):
+            report()
+            if probability > THRESHOLD:
+                entailed.add(waiting[index])
+    return entailed

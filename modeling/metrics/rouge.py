@@ -1,11 +1,10 @@
 """ROUGE-1, ROUGE-2 and ROUGE-L: F1 over Porter stems, with the references' counts pooled."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
@@ -14,8 +13,10 @@ from modeling.metrics.comparisons import Case, Likeness
 from modeling.metrics.tokens import stems
 from modeling.progress import Progress, silent
 
-_TEXTS_KEPT = 256
+_REFERENCES_KEPT = 64  # Inter-scores come back to each of the last 50.
 _CASES_A_REPORT = 1000
+
+_Bag = dict[Hashable, int]
 
 
 class Rouge(NamedTuple):
@@ -30,14 +31,14 @@ class Rouge(NamedTuple):
 
 
 class Counted:
-    """A text as ROUGE sees it. Keep one to score the same text many times."""
+    """A reference as ROUGE sees it. Keep one to score against it many times."""
 
     __slots__ = ("bigrams", "stems", "unigrams")
 
     def __init__(self, stems: Sequence[str]) -> None:
         self.stems = stems
-        self.unigrams = Counter(stems)
-        self.bigrams = Counter(pairwise(stems))
+        self.unigrams = _bag(stems)
+        self.bigrams = _bag(pairwise(stems))
 
 
 def count(text: str) -> Counted:
@@ -46,18 +47,19 @@ def count(text: str) -> Counted:
 
 def score(candidate: str, references: Iterable[str]) -> Rouge:
     """Score one summary. Where there is nothing to match, or no reference, the score is 0."""
-    return score_counted(count(candidate), [count(text) for text in references])
+    return score_counted(stems(candidate), [count(text) for text in references])
 
 
-def score_counted(candidate: Counted, references: Sequence[Counted]) -> Rouge:
+def score_counted(candidate: Sequence[str], references: Iterable[Counted]) -> Rouge:
+    """Score a summary that is given as its stems."""
     unigrams = bigrams = subsequence = words = word_pairs = 0
     for reference in references:
-        unigrams += _overlap(candidate.unigrams, reference.unigrams)
-        bigrams += _overlap(candidate.bigrams, reference.bigrams)
-        subsequence += LCSseq.similarity(candidate.stems, reference.stems)
-        for length in (len(candidate.stems), len(reference.stems)):
-            words += length
-            word_pairs += max(length - 1, 0)
+        unigrams += _overlap(candidate, reference.unigrams)
+        bigrams += _overlap(pairwise(candidate), reference.bigrams)
+        subsequence += LCSseq.similarity(candidate, reference.stems)
+        both = len(candidate) + len(reference.stems)
+        words += both
+        word_pairs += both - bool(candidate) - bool(reference.stems)
     return Rouge(_f1(unigrams, words), _f1(bigrams, word_pairs), _f1(subsequence, words))
 
 
@@ -77,16 +79,28 @@ class RougeLikeness(Likeness):
         return "rouge|f1|stems:porter"
 
     def compare(self, cases: Sequence[Case], progress: Progress = silent) -> Iterator[Rouge]:
-        counted = lru_cache(_TEXTS_KEPT)(count)
+        stemmed, counted = lru_cache(1)(stems), lru_cache(_REFERENCES_KEPT)(count)
         for done, (candidate, references) in enumerate(cases):
             if not done % _CASES_A_REPORT:
                 progress(done, len(cases), self.title)
-            yield score_counted(counted(candidate), [*map(counted, references)])
+            yield score_counted(stemmed(candidate), map(counted, references))
 
 
-def _overlap(one: Counter[Any], other: Counter[Any]) -> int:
-    shared = one.keys() & other.keys()
-    return sum(map(min, map(one.__getitem__, shared), map(other.__getitem__, shared)))
+def _bag(grams: Iterable[Hashable]) -> _Bag:
+    """On a summary's few words, this is quicker than a Counter."""
+    bag: _Bag = {}
+    for gram in grams:
+        bag[gram] = bag[gram] + 1 if gram in bag else 1
+    return bag
+
+
+def _overlap(grams: Iterable[Hashable], bag: _Bag) -> int:
+    left, matches = bag.copy(), 0
+    for gram in filter(left.__contains__, grams):
+        if left[gram]:
+            left[gram] -= 1
+            matches += 1
+    return matches
 
 
 def _f1(matches: int, both_lengths: int) -> float:

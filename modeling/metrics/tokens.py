@@ -1,10 +1,10 @@
 """The words and stems that metrics count."""
 
 import unicodedata
-from collections.abc import Callable
-from functools import cache, lru_cache
 
 import regex
+
+from modeling.metrics import porter
 
 # Scripts written without spaces count by the character. Marks belong to their word, as in Hindi.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
@@ -17,7 +17,8 @@ _ASCII_WORDS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, ra
 )
 _PUNCTUATION = regex.compile(r"[\p{P}\p{S}]")
 _LONGEST_UNSTEMMED = 3
-_LONGEST_STEMMED = 100  # Longer is no word, and the stemmer recurses on a run of "y".
+_LONGEST_STEMMED = 100  # Longer is no word.
+_STEMS_KEPT = 1 << 17
 
 
 def split(text: str) -> list[str]:
@@ -27,17 +28,19 @@ def split(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text.lower()))
 
 
-@cache
-def _stemmer() -> Callable[[str], str]:
-    """Published ROUGE figures rest on NLTK's Porter; Snowball's moves scores by about 0.1."""
-    from nltk.stem.porter import PorterStemmer  # here, since NLTK takes a second to load
+class _Stems(dict[str, str]):
+    """The stems of the words met lately. A plain look-up takes a third of `lru_cache`'s time."""
 
-    return PorterStemmer().stem
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _STEMS_KEPT:
+            self.clear()
+        is_stemmed = _LONGEST_UNSTEMMED < len(word) <= _LONGEST_STEMMED
+        self[word] = found = porter.stem(word) if is_stemmed else word
+        return found
 
 
-@lru_cache(maxsize=1 << 17)
-def stem(word: str) -> str:
-    return _stemmer()(word) if _LONGEST_UNSTEMMED < len(word) <= _LONGEST_STEMMED else word
+_STEMS = _Stems()
+stem, forget_stems = _STEMS.__getitem__, _STEMS.clear
 
 
 def stems(text: str) -> list[str]:

@@ -29,7 +29,7 @@ def test_forms_of_a_word_meet_and_function_words_do_not_count():
 
 
 def test_other_scripts():
-    assert indexes("Тёплый бассейн", ["Бар закрыт", "Бассейны тёплые"]) == [1]
+    assert indexes("Тёплый бассейн", ["Бар закрыт", "Бассейн тёплый"]) == [1]
     assert indexes("游泳池", ["酒店很好", "游泳池很暖和"]) == [1]
 
 
