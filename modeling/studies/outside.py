@@ -11,7 +11,7 @@ from modeling.studies import tables
 from modeling.studies.judgments import Choice
 from modeling.studies.marks import NOBODY, marks_of
 
-MOST_SYSTEMS = 50  # Above it, the items are no systems, and only counting makes sense.
+MOST_SYSTEMS = 20  # With more items than this, they are only counted.
 ODDITIES = {
     "same_best_and_worst": "one item is both best and worst, which cancels out",
     "repeated_item": "an item is listed more than once, and counts as shown that often",

@@ -17,7 +17,7 @@ LEVEL = 0.05
 # How the variance of one judgment of a difference divides. The rest is noise.
 EXAMPLE_SHARE = 0.3
 JUDGE_SHARE = 0.01
-GRADE_DEVIATION = 0.25  # of one grade, as a share of the scale's range
+GRADE_DEVIATION = 0.27  # of one grade, as a share of the scale's range
 
 
 def detectable_best_worst(

@@ -50,7 +50,8 @@ def estimate(
             return np.full_like(values, np.nan)
         left_out = np.zeros((len(names), totals.shape[1]))
         np.add.at(left_out, index, rows)
-        return (len(names) - 1) * statistic(whole - left_out).var(axis=0)
+        batches = np.array_split(left_out, len(names) // 1000 + 1)  # to bound memory
+        return (len(names) - 1) * np.vstack([statistic(whole - b) for b in batches]).var(axis=0)
 
     with np.errstate(divide="ignore", invalid="ignore"):
         values = statistic(whole[None])[0]
