@@ -9,7 +9,6 @@ import random
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeVar
@@ -26,6 +25,7 @@ from modeling.metrics.bertscore import COQASUM
 from modeling.metrics.comparisons import AgainstReferences
 from modeling.metrics.registry import METRICS
 from modeling.text import sentences
+from perf import leaderboard
 
 T = TypeVar("T")
 
@@ -45,7 +45,7 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
     parts: dict[str, Callable[[], dict[str, Any]]] = {
         "rouge": lambda: rouge(options.pairs),
         "bertscore": lambda: bertscore(options.products),
-        "leaderboard": leaderboard,
+        "leaderboard": pages,
     }
     report = {name: part() for name, part in parts.items() if options.only in (None, name)}
     return {"ratio": next(iter(report.values()))["ratio"], **report}
@@ -129,11 +129,10 @@ def _ten_systems(count: int) -> tuple[list[Example], list[System]]:
     return published[0][0], systems
 
 
-def leaderboard() -> dict[str, Any]:
-    program = import_module("perf.leaderboard")
+def pages() -> dict[str, Any]:
     parser = argparse.ArgumentParser()
-    program.add_arguments(parser)
-    return program.measure(parser.parse_args([]))
+    leaderboard.add_arguments(parser)
+    return leaderboard.measure(parser.parse_args([]))
 
 
 def _values(scores: Scores) -> Sequence[float]:

@@ -8,6 +8,7 @@ from modeling.metrics import bertscore, files
 from modeling.metrics.base import human_bound, mean
 from modeling.metrics.bertscore import COCOSUM, COQASUM
 from modeling.metrics.comparisons import AgainstReferences, BetweenPairs, WithinPair
+from modeling.metrics.registry import METRICS
 from tests.modeling.metrics.scoring import by_key, product, scored
 from tests.modeling.pairs import pair, source
 
@@ -59,10 +60,12 @@ def by_the_definition(folder, layer, candidate, reference):
     return 2 / (1 / precision + 1 / recall)
 
 
-def test_the_papers_figure_for_dedupled(shared):
-    outputs = files.read([shared / "coqasum/outputs/dedupled.json"])
-    found = scored("bertscore", outputs.examples, outputs.summaries)
-    assert mean(found["summary.bertscore"]) == pytest.approx(88.96, abs=0.02)
+def test_the_papers_figures_for_dedupled_and_lexrank(shared):
+    one, other = (
+        files.read([shared / f"coqasum/outputs/{n}.json"]) for n in ("dedupled", "lexrank")
+    )
+    found = METRICS["bertscore"].score(one.examples, [one.summaries, other.summaries])
+    assert [mean(*scores.values()) for scores in found] == pytest.approx([88.96, 83.76], abs=0.02)
 
 
 def test_a_rescaled_score_at_an_inner_layer_is_that_of_the_definition(tiny):
