@@ -75,7 +75,7 @@ class StudyForm(forms.Form):
     def clean_methods(self) -> list[str]:
         return [method for method in Method.values if method in self.cleaned_data["methods"]]
 
-    def clean_criteria(self) -> list[list[str]]:
+    def clean_criteria(self) -> dict[str, str]:
         lines = [
             line.partition(":")
             for line in self.cleaned_data["criteria"].splitlines()
@@ -88,8 +88,8 @@ class StudyForm(forms.Form):
             raise forms.ValidationError(
                 "Start each line with a name of its own, of up to 40 characters."
             )
-        return [[name.strip(), question.strip()] for name, _, question in lines]
+        return {name.strip(): question.strip() for name, _, question in lines}
 
     def design(self) -> Design:
         values = {k: v for k, v in self.cleaned_data.items() if k not in ("name", "systems")}
-        return Design(**values | {"criteria": dict(values["criteria"])})
+        return Design(**values)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from benchmark import snapshots
 from benchmark.models import Entry, Output, Version
@@ -16,7 +17,7 @@ from modeling.studies import tuples
 from modeling.studies.judgments import Group
 from modeling.text import sentences
 
-System = dict  # {"name", "run"}, as in Study.systems
+System = dict[str, Any]  # {"name", "run"}, as in Study.systems
 Texts = dict[str, dict[str, str]]  # by system, then by part
 
 
@@ -75,8 +76,8 @@ def _cases(
     sample = rng.sample(ids, min(design.examples, len(ids)))
     texts: dict[int, Texts] = defaultdict(dict)
     outputs = Output.objects.filter(run__in=runs, entry__in=sample)
-    for entry, run, summaries in outputs.values_list("entry", "run", "summaries"):
-        texts[entry][runs[run]] = summaries
+    for entry_id, run, summaries in outputs.values_list("entry", "run", "summaries"):
+        texts[entry_id][runs[run]] = summaries
     cases = []
     for entry in entries.filter(pk__in=sample):
         example = snapshots.example(entry)
