@@ -114,7 +114,8 @@ class Source(StageView):
         self, request: Request, task: int, document: int, start: int, end: int, **_: str
     ) -> Response:
         item = responding.history(self.member, self.stage).get(task=task).task.item
-        side = next((side for side in item.sides.all() if document in side.document_ids), None)
+        sides = item.sides.all() if item else []
+        side = next((side for side in sides if document in side.document_ids), None)
         if side is None:
             raise Http404
         text = Document.objects.get(pk=document).text
