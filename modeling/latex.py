@@ -1,6 +1,17 @@
 """Users' text in LaTeX."""
 
+import unicodedata
+
+# Systems are often named by their hyperparameters, and pdfLaTeX knows Greek only as mathematics.
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+}
 _SPECIAL = {
+    **{
+        letter: f"$\\{name.lower() if letter.islower() else name.capitalize()}$"
+        for letter, name in _GREEK.items()
+    },
     **{character: f"\\{character}" for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",

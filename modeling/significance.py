@@ -12,12 +12,13 @@ from scipy import special
 
 ALPHA = 0.05
 RESAMPLES = 2000
+FEWEST_FOR_AN_INTERVAL = 5  # resampling fewer examples gives bounds that mean nothing
 _DRAWS_AT_ONCE = 2_000_000
 
 
 class Estimate(NamedTuple):
     mean: float
-    interval: tuple[float, float] | None  # 95%; none from a single example
+    interval: tuple[float, float] | None  # 95%; none from too few examples
 
 
 def estimates(table: ArrayLike, *, seed: int = 0) -> list[Estimate | None]:
@@ -51,8 +52,8 @@ def _resampled_means(
 
 
 def _estimate(total: float, size: int, resampled: NDArray[np.float64]) -> Estimate | None:
-    if size < 2:
-        return Estimate(total, None) if size else None
+    if size < FEWEST_FOR_AN_INTERVAL:
+        return Estimate(total / size, None) if size else None
     ordered = np.sort(resampled[~np.isnan(resampled)])
     cut = int(expanded_tail(size) * len(ordered))
     return Estimate(total / size, (float(ordered[cut]), float(ordered[-1 - cut])))

@@ -33,7 +33,11 @@ def payload(screen: Screen, design: Design, labelled: Labelled) -> Json:
                 {"title": _title(example, at), "texts": texts}
                 for at, texts in zip(part.positions, lists, strict=True)
             ]
-            return common | ContentSupport.screen(text) | {"evidence": found}
+            return (
+                common
+                | ContentSupport.screen(text)
+                | {"evidence": found, "needs_both": len(found) > 1}
+            )
     others = [
         {"title": subject(other), "texts": sentences(screen.text(screen.shown[0], other.key))}
         for other in parts_of(example.sources)

@@ -31,7 +31,7 @@ If two seem equal, choose either. Check the source when you doubt that something
             "rows": [
                 {
                     "id": f"{end}-{number}",
-                    "text": f"{name}: {end}",
+                    "text": f"{name}: {end if len(texts) > 2 else 'better'}",
                     "help": question * (end == "best"),
                 }
                 for number, (name, question) in enumerate(criteria.items())

@@ -46,6 +46,9 @@ You see a summary, sentence by sentence, beside the source sentences that bear o
 Fully: the source says all that the sentence says, in any words. Partly: it says some of it. \
 Not at all: it says none of it, or the opposite.
 
+A summary of what two entities have in common is fully supported only by the reviews of both. \
+If only one entity's say it, choose "Partly".
+
 Before you choose "Not at all", open the whole source: the list may have missed something."""
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from annotation.models import Member
 from benchmark import runs, versions
 from benchmark.models import Output, Run, Version
+from benchmark.scores.results import HUMAN_NAME
 from benchmark.uploads.checking import Candidate, Checked, as_text
 from modeling.errors import InputError
 from modeling.formats.matching import Fault, Match
@@ -37,7 +38,7 @@ def chosen(
 
 def check_names(version: Version | None, names: Sequence[str]) -> None:
     earlier = [run.title for run in version.runs.all()] if version else []
-    counts = Counter(name.casefold() for name in [*earlier, *names])
+    counts = Counter(name.casefold() for name in [HUMAN_NAME, *earlier, *names])
     for name in names:
         if len(name) > Run.LONGEST_NAME or not name.isprintable():
             raise InputError(f"A name is one line of at most {Run.LONGEST_NAME} characters.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -87,8 +88,9 @@ def side_by_side(request: HttpRequest, member: Member, number: int) -> HttpRespo
 def _first_with_output(choices: Choices, positions: list[int]) -> int:
     """Runs often cover test alone, and nobody should have to step through train to find them."""
     entries = choices.version.entries.filter(position__range=(positions[0], positions[-1]))
-    first = entries.filter(outputs__run__in=choices.chosen).first()
-    return first.position - positions[0] if first else 0
+    covered = entries.filter(outputs__run__in=choices.chosen).annotate(runs=Count("outputs"))
+    first = covered.order_by("-runs", "position").values_list("position", flat=True).first()
+    return first - positions[0] if first else 0
 
 
 def _entries(version: Version, positions: list[int]) -> dict[int, Entry]:

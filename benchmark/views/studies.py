@@ -90,7 +90,8 @@ def detail(request: HttpRequest, member: Member, number: int, study_id: int) -> 
     context = {
         "version": study.version,
         "study": study,
-        "stages": [status.stage_status(stage) for stage in stages],
+        # Closed slots count too, or a study that was closed early would look complete.
+        "stages": [(status.stage_status(stage), stage.slots.count()) for stage in stages],
         "short": sum(status.short_of_people(stage).count() for stage in stages),
         "job": results.refresh(study) if study.launched_at else None,
         "may_close": not study.closed_at and (member.is_lead or study.author_id == member.pk),

@@ -53,3 +53,7 @@ def test_holm_by_hand():
 def test_holm_lies_between_no_correction_and_bonferroni(p_values):
     for raw, adjusted in zip(p_values, holm(p_values), strict=True):
         assert raw <= adjusted <= min(raw * len(p_values), 1)
+
+
+def test_four_examples_give_a_mean_and_no_interval():
+    assert estimates([[1, 2, 3, 6]]) == [(3, None)]

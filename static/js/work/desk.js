@@ -17,7 +17,7 @@ const RETRY_MS = 2000;
 const IDLE_POLL_MS = 10_000;
 const NOTES = {
   counted: "You have submitted this task. Submitting again revises your answer.",
-  late: "Your answer is kept but does not count: the task had no place left for it.",
+  late: "Your answer is kept but does not count: the task had no place left for it, or was closed.",
   skipped: "You skipped this task. You can still submit it.",
   removed: "The project's lead has given this task to someone else. Your answer is kept but does not count.",
   replaced: "This task has been replaced, so work on it is kept but no longer counts.",

@@ -66,7 +66,10 @@ def test_means_are_of_the_right_examples(three, table, query, head, places):
     [values] = [v for c, v in scores.values(three[2]).items() if c.key == "contrastive.rouge1"]
     row = table(query)["Close"]
     assert float(row[head]) == pytest.approx(fmean(values[place] for place in places))
-    assert float(row[f"{head} low"]) < float(row[head]) < float(row[f"{head} high"])
+    if len(places) < 5:
+        assert f"{head} low" not in row
+    else:
+        assert float(row[f"{head} low"]) < float(row[head]) < float(row[f"{head} high"])
 
 
 def test_lower_can_be_better(three, hotels, add_run, table):
