@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from itertools import groupby
 from typing import Any
 
@@ -29,7 +29,8 @@ Metrics = dict[scores.Label, dict[tuple[str, str], float]]
 def compute(study: Study, progress: Progress = silent) -> dict[str, Any]:
     stamp = results.stamp(study)  # First, so that a judgment which arrives meanwhile is not missed.
     record = Record(study)
-    found = _findings(record, progress)
+    metrics = _metrics(record)
+    found = _findings(record, metrics, progress)
     stored = _Stored(status=_status(record))
     methods = [
         {"title": method.label, "help": SCALES[method].help, "blocks": blocks}
@@ -50,6 +51,10 @@ def compute(study: Study, progress: Progress = silent) -> dict[str, Any]:
             stored.tables, key=lambda t: (t["name"] != PAPER, "scores" not in t["name"])
         ),
         "plots": stored.plots,
+        "metrics": [
+            [astuple(label), [[*place, value] for place, value in values.items()]]
+            for label, values in metrics.items()
+        ],
     }
 
 
@@ -66,8 +71,10 @@ def _status(record: Record) -> str:
     return " ".join(notes)
 
 
-def _findings(record: Record, progress: Progress) -> dict[tuple[Method, str], list[Finding]]:
-    metrics, found = _metrics(record), defaultdict(list)
+def _findings(
+    record: Record, metrics: Metrics, progress: Progress
+) -> dict[tuple[Method, str], list[Finding]]:
+    found = defaultdict(list)
     measures = [measure for method in record.methods for measure in record.measures(method)]
     for done, measure in enumerate(measures):
         progress(done, len(measures), measure.title)
@@ -87,14 +94,20 @@ def _is_for(kind: str, label: scores.Label) -> bool:
 
 
 def _metrics(record: Record) -> Metrics:
+    """The values for the study's examples. Those of a removed run come from the last results."""
     names = {system["run"]: system["name"] for system in record.study.systems if system["run"]}
     keys = {trial.entry.position: trial.entry.key for trial in record.trials}
     found: Metrics = defaultdict(dict)
-    for run in record.study.version.runs.filter(pk__in=names):
+    runs = list(record.study.version.runs.filter(pk__in=names))
+    present = {names[run.pk] for run in runs}
+    for fields, kept in (record.study.results or {}).get("metrics", []):
+        # Also where nothing is kept, so that the rows stay in their order.
+        found[scores.Label(*fields)] = {(s, e): value for s, e, value in kept if s not in present}
+    for run in runs:
         for label, values in scores.values(run).items():
             for position in keys.keys() & values.keys():
                 found[label][names[run.pk], keys[position]] = values[position]
-    return found
+    return {label: values for label, values in found.items() if values}
 
 
 def _finding(measure: Measure, marks: Sequence[Mark], metrics: Metrics) -> Finding:
