@@ -132,7 +132,7 @@ def _finding(measure: Measure, marks: Sequence[Mark], metrics: Metrics) -> Findi
 
 
 def _shown(cell: Cell, head: Head) -> dict[str, Any]:
-    value = number(cell.value, head.digits) if isinstance(cell.value, float) else cell.value
+    value = number(cell.value, head.digits) if isinstance(cell.value, int | float) else cell.value
     interval = bracketed(cell.interval, head.digits) if cell.interval else ""
     return {"text": (value or "–") + cell.marks, "interval": interval, "is_bold": cell.is_bold}
 
@@ -178,6 +178,7 @@ class _Stored:
             ],
             "scores": tables[0]["table"],
             "details": tables[1:],
+            "has_metrics": tables[-1]["table"]["name"].endswith("-metrics"),
         }
 
     def _picture(self, name: str, finding: Finding) -> dict[str, Any]:

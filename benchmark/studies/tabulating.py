@@ -1,7 +1,7 @@
 """A study's findings as tables, and in plain words. Only jobs import this."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -61,6 +61,15 @@ LEVELS = {
     Method.SUPPORT: {2: "Full ↑", 1: "Partial ↑", 0: "No ↓"},
 }
 QUALITIES = {"Coherence": "Coh ↑", "Informativeness": "Info ↑", "Non-redundancy": "Non-red ↑"}
+CORRELATIONS = {
+    "within": (
+        "Summary",
+        "Kendall's tau-b among three or more outputs for one example, averaged over the examples "
+        "that are counted beside it.",
+    ),
+    "overall": ("Overall", "Spearman's rho over the distinct judged outputs that have a score."),
+    "systems": ("System", "Pearson's r over the systems' means, which is rough with few."),
+}
 
 
 @dataclass(frozen=True)
@@ -250,24 +259,42 @@ def _agreement(subject: str, findings: Sequence[Finding]) -> Table:
 
 
 def _correlations(subject: str, findings: Sequence[Finding]) -> Table:
-    levels = {"within": "Summary", "overall": "Overall", "systems": "System"}
-    columns = list(product(findings, levels))
-    labels = list(findings[0].correlations)
-    titles = Counter(label.title for label in labels)
-    rows = [
-        Row(
-            # Scores with different signatures never share a row.
-            label.title if titles[label.title] == 1 else f"{label.title} ({label.signature})",
-            [Cell(getattr(f.correlations[label], level)) for f, level in columns],
-        )
-        for label in labels
+    """Without the metrics and the columns for which nothing can be computed."""
+    first, columns, meanings = findings[0].correlations, list[Column](), {}
+    titles = Counter(label.title for label in first)
+    # Scores with different signatures never share a row.
+    names = {k: k.title + f" ({k.signature})" * (titles[k.title] > 1) for k in first}
+    for finding, (level, (title, meaning)) in product(findings, CORRELATIONS.items()):
+        found = {names[k]: c for k, c in finding.correlations.items()}
+        cells = {n: Cell(r) for n, c in found.items() if (r := getattr(c, level)) is not None}
+        if cells:
+            meanings[level] = f"{title}: {meaning}"
+            columns.append((Head(title, finding.measure.criterion), cells))
+        if cells and level == "within":
+            counts = {name: Cell(found[name].ranked) for name in cells}
+            columns.append((Head("Examples", finding.measure.criterion, digits=0), counts))
+    shown = {n: first[k] for k, n in names.items() if any(n in cells for _, cells in columns)}
+    columns += [
+        (Head("Outputs", "n", digits=0), {n: Cell(c.summaries) for n, c in shown.items()}),
+        (Head("Systems", "n", digits=0), {n: Cell(len(c.names)) for n, c in shown.items()}),
     ]
-    meaning = (
-        "Summary: Kendall's tau-b among the systems on one example, averaged over examples. "
-        "Overall: Spearman's rho over all judged outputs. System: Pearson's r over the means of "
-        "three or more systems, which is rough with few."
-    )
-    heads = [Head(levels[level], f.measure.criterion) for f, level in columns]
-    return Table(
-        "Metric", heads, rows, f"{subject}: correlation with automatic metrics.", [meaning]
-    )
+    notes = [*meanings.values(), *_scored_systems(shown, findings[0].scores)]
+    if len(meanings) < len(CORRELATIONS) or len(shown) < len(first):
+        notes.append(
+            "What cannot be computed is left out: a correlation needs scores that vary, and at "
+            "the level of summaries or systems it needs three systems with different texts."
+        )
+    rows = [Row(name, [cells.get(name, Cell()) for _, cells in columns]) for name in shown]
+    caption = f"{subject}: correlation with automatic metrics."
+    return Table("Metric", [head for head, _ in columns], rows, caption, notes)
+
+
+def _scored_systems(shown: Mapping[str, Correlation], judged: Iterable[str]) -> Iterator[str]:
+    metrics: dict[tuple[str, ...], list[str]] = {}
+    for name, found in shown.items():
+        metrics.setdefault(found.names, []).append(name)
+    for systems, names in metrics.items():
+        which = f" for {', '.join(names)}" * (len(metrics) > 1)
+        yield f"Systems used{which}: {', '.join(systems)}."
+    if unscored := sorted(set(judged).difference(*metrics)):
+        yield f"Left out, for lack of metric scores: {', '.join(unscored)}."

@@ -15,14 +15,17 @@ from modeling.studies.marks import Mark, stand_ins
 MetricValues = Mapping[tuple[str, str], float]  # by system and example
 Judged = Mapping[tuple[str, Group], float]  # by example and the systems that gave one output
 Points = list[tuple[float, float]]  # the judges' score and the metric's
+MIN_POINTS = 3  # Two always lie on a line, so they give 1 or -1.
 
 
 @dataclass(frozen=True)
 class Correlation:
     summaries: int  # distinct texts with both scores
-    within: float | None  # Kendall's tau-b among the texts for one example, averaged
+    within: float | None  # Kendall's tau-b among three or more texts for one example, averaged
     overall: float | None  # Spearman's rho over all texts
     systems: float | None  # Pearson's r over the means of three or more systems
+    ranked: int = 0  # the examples that `within` averages
+    names: tuple[str, ...] = ()  # the systems with both scores
 
 
 def judged(marks: Sequence[Mark]) -> Judged:
@@ -49,20 +52,23 @@ def correlate(human: Judged, metric: MetricValues) -> Correlation:
         for system, value in known.items():
             by_system[system].append((score, value))
     points = [point for group in by_summary.values() for point in group]
-    taus = [tau for group in by_summary.values() if (tau := kendall(group)) is not None]
+    rankable = [group for group in by_summary.values() if len(group) >= MIN_POINTS]
+    taus = [tau for group in rankable if (tau := kendall(group)) is not None]
     means = [np.mean(group, axis=0) for group in dict.fromkeys(map(tuple, by_system.values()))]
     return Correlation(
         summaries=len(points),
         within=fmean(taus) if taus else None,
         overall=spearman(*_columns(points)),
         systems=pearson(*_columns(means)),
+        ranked=len(taus),
+        names=tuple(sorted(by_system)),
     )
 
 
 def pearson(one: ArrayLike, other: ArrayLike) -> float | None:
-    """None for fewer than three points, which always lie on a line, or for a constant."""
+    """None for too few points, or for a constant."""
     both = np.array([one, other], dtype=float)
-    if both.shape[1] < 3 or np.ptp(both, axis=1).min() < 1e-9:
+    if both.shape[1] < MIN_POINTS or np.ptp(both, axis=1).min() < 1e-9:
         return None
     return float(np.corrcoef(both)[0, 1])
 

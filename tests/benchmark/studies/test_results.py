@@ -75,13 +75,27 @@ def test_results_follow_judgments_scores_and_removed_runs(shop_version, run_jobs
     judge_all(study, [second])
     score_brevity(runs)
     tables = worked_out(study, run_jobs)
-    assert values(tables["best-worst-metrics"])["Brevity"] == pytest.approx([-1, -1, -1])
+    size = shop_version.entries.count()
+    expected = [-1, size, -1, -1, 3 * size, 3]
+    assert values(tables["best-worst-metrics"])["Brevity"] == pytest.approx(expected)
     assert "Provisional" not in tables["best-worst-scores"].to_latex()
     assert results.refresh(study) is None
 
     for run in runs:
         run.delete()
         assert worked_out(study, run_jobs) == tables
+
+
+def test_correlations_name_their_systems_and_leave_out_what_two_cannot_give(shop_version, run_jobs):
+    runs = runs_of(shop_version, long=2, short=1)
+    score_brevity(runs)
+    study = launch_study(shop_version, runs, references=True, methods=["best_worst"], criteria=ONE)
+    judge_all(study, add_judges(shop_version.project, 1))
+    table = worked_out(study, run_jobs)["best-worst-metrics"]
+    assert list(map(str, table.heads)) == ["Coherence Overall", "n Outputs", "n Systems"]
+    assert values(table)["Brevity"][1:] == [2 * shop_version.entries.count(), 2]
+    assert "Systems used: long, short." in table.notes
+    assert "Left out, for lack of metric scores: References." in table.notes
 
 
 def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(shop_version, run_jobs):
