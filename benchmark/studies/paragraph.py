@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from annotation.models import Assignment
+from benchmark.models import Trial
 from benchmark.studies.design import Method
 from benchmark.studies.record import Record
 from modeling.reports import number
@@ -28,6 +29,19 @@ def _count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def _share(count: int, planned: int, noun: str) -> str:
+    whole = _count(planned, noun) if count == planned else _count(planned, f"planned {noun}")
+    return whole if count == planned else f"{count:,} of the {whole}"
+
+
+def _judged(record: Record) -> list[Trial]:
+    """The trials that scores rest on: those with a judgment, and the ties that count so far."""
+    trials = [judgment.trial for judgment in record.judgments]
+    if any(trial.method == Method.BEST_WORST for trial in trials):
+        trials += [trial for trial, _ in record.choices(next(iter(record.design.criteria)))]
+    return list(dict.fromkeys(trials))
+
+
 def _and(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
@@ -41,16 +55,19 @@ def _setting(record: Record) -> Iterator[str]:
     study, split = record.study, record.design.split
     if study.version.project.is_sample:
         yield SAMPLE
-    names = [system["name"] for system in study.systems]
-    examples = len({trial.entry_id for trial in record.trials})
+    judged = _judged(record)
+    seen = {system for trial in judged for group in trial.shown for system in group}
+    names = [system["name"] for system in study.systems if system["name"] in seen]
+    examples, planned = (len({t.entry_id for t in trials}) for trials in (judged, record.trials))
     total = study.version.sizes[split] if split else sum(study.version.sizes.values())
-    drawn = ", drawn at random" if examples == record.design.examples < total else ""
+    drawn = ", drawn at random" if planned == record.design.examples < total else ""
     yield (
-        f"We evaluated {_count(len(names), 'system')} ({_and(names)}) on "
-        f"{_count(examples, 'example')} of the {f'{split} split' if split else 'dataset'}{drawn}."
+        f"We evaluated {_share(len(names), len(study.systems), 'system')} ({_and(names)}) on "
+        f"{_share(examples, planned, 'example')} of the "
+        f"{f'{split} split' if split else 'dataset'}{drawn}."
     )
     yield "System names were hidden, and tasks came in a random order."
-    if any(system["run"] is None for system in study.systems):
+    if any(system["run"] is None and system["name"] in seen for system in study.systems):
         yield "One reference for each example, chosen at random, stood for the references."
 
 
@@ -80,34 +97,51 @@ def _methods(record: Record) -> Iterator[str]:
         ]
         if alphas:
             yield f"Krippendorff's ordinal alpha, over all summaries, was {_and(alphas)}."
-    if shared := sum(any(len(group) > 1 for group in t.shown) for t in record.trials if t.task):
+    if shared := sum(any(len(group) > 1 for group in t.shown) for t in _judged(record) if t.task):
         yield f"In {_count(shared, 'task')}, systems with the same text shared one judgment of it."
 
 
 def _task(record: Record, method: Method, criteria: str) -> Iterator[str]:
+    trials = [trial for trial in _judged(record) if trial.method == method]
+    tasks = [trial for trial in trials if trial.task]
+    planned = sum(trial.method == method for trial in record.trials if trial.task)
+    is_whole, some = len(tasks) == planned, f"{len(tasks):,} of the {planned:,} summaries"
+    sentence = "each sentence" if is_whole else f"each sentence of {some}"
     if method == Method.OVERLAP:
         yield (
-            "For content overlap, each sentence was marked as overlapping the pair's other two "
+            f"For content overlap, {sentence} was marked as overlapping the pair's other two "
             "summaries fully, partly or not at all."
         )
     elif method == Method.SUPPORT:
         yield (
-            "For content support, each sentence was marked as fully, partly or not supported by "
+            f"For content support, {sentence} was marked as fully, partly or not supported by "
             "the source."
         )
     elif method == Method.RATINGS:
-        yield f"Each summary was rated from 1 to 5 for {criteria}."
+        rated = f"Ratings from 1 to 5 were given to {some}"
+        yield f"{'Each summary was rated from 1 to 5' if is_whole else rated} for {criteria}."
     else:
-        sizes = [len(t.shown) for t in record.trials if t.task and t.method == method]
-        picked = "the best and the worst were" if max(sizes) > 2 else "the better was"
-        yield (
-            f"For Best-Worst Scaling, a task showed {_span(sizes)} summaries in counterbalanced "
-            f"positions, and {picked} picked for {criteria}. A system's score is the percentage "
-            "of times it was best, less that of times it was worst."
-        )
-        if record.ties:
-            ties = _count(len(record.ties), "comparison")
-            yield f"In {ties} all texts were the same, which counted as a tie."
+        yield from _comparisons(tasks, planned, criteria)
+        if ties := len(trials) - len(tasks):
+            count = _count(ties, "comparison")
+            yield f"In {count} all texts were the same, which counted as a tie."
+
+
+def _comparisons(tasks: Sequence[Trial], planned: int, criteria: str) -> Iterator[str]:
+    sizes = [len(trial.shown) for trial in tasks]
+    picked = "the best and the worst were" if max(sizes) > 2 else "the better was"
+    # Positions balance over the whole plan only, and only if it has a task for each of them.
+    is_balanced = len(tasks) == planned >= max(sizes)
+    yield (
+        f"For Best-Worst Scaling, a task showed {_span(sizes)} summaries in "
+        f"{'counterbalanced' if is_balanced else 'shuffled'} positions, and {picked} picked for "
+        f"{criteria}."
+    )
+    if len(tasks) < planned:
+        yield f"Judges answered {_share(len(tasks), planned, 'task')} of this kind."
+    yield (
+        "A system's score is the percentage of times it was best, less that of times it was worst."
+    )
 
 
 def _shortfall(record: Record) -> Iterator[str]:
@@ -131,7 +165,8 @@ def _shortfall(record: Record) -> Iterator[str]:
 
 
 def _statistics(record: Record) -> Iterator[str]:
-    if len({j.verdict.example for j in record.judgments}) < MIN_EXAMPLES:
+    examples = Counter(method for method, _ in {(t.method, t.entry_id) for t in _judged(record)})
+    if max(examples.values()) < MIN_EXAMPLES:
         yield "Too few examples were judged for intervals or tests."
         return
     alone = len({j.verdict.judge for j in record.judgments}) == 1
@@ -141,3 +176,5 @@ def _statistics(record: Record) -> Iterator[str]:
         "Pairs of systems were tested in the same way, at the 5% level, with Holm's correction "
         "within each criterion and kind of summary."
     )
+    if few := [str(m.label) for m in record.methods if 0 < examples[m] < MIN_EXAMPLES]:
+        yield f"{_and(few)} had too few judged examples for either."

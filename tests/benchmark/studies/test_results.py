@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from annotation import projects
-from annotation.models import Role
+from annotation.models import Assignment, Role
 from benchmark.studies import launching, paragraph, results
 from benchmark.studies.design import Method
 from benchmark.studies.record import Measure, Record
@@ -139,6 +139,24 @@ def test_ties_count_for_every_judge_and_a_sample_claims_no_people(version):
     assert text.startswith(paragraph.SAMPLE)
     assert "2 accounts gave 20 judgments" in text
     assert "In 5 comparisons all texts were the same" in text
+
+
+def test_the_paragraph_of_a_study_closed_early_claims_only_what_was_judged(version):
+    runs = runs_of(version, long=2, short=1)
+    study = launch_study(version, runs, methods=["best_worst", "ratings"], criteria=ONE, judges=1)
+    judge_all(study, add_judges(version.project, 1))
+    whole = paragraph.write(Record(study))
+    assert all(claim in whole for claim in ("counterbalanced", "Each summary", "on 5 examples"))
+
+    trials = study.trials.filter(entry=study.trials.first().entry)
+    kept = [trials.filter(method=method).first().task for method in ("best_worst", "ratings")]
+    Assignment.objects.exclude(task__in=kept).update(state=Assignment.State.REMOVED)
+    launching.close(study)
+    text = paragraph.write(Record(study))
+    assert "counterbalanced" not in text
+    assert "on 1 of the 5 planned examples" in text
+    assert "Judges answered 1 of the 15 planned tasks" in text
+    assert "were given to 1 of the 30 summaries" in text
 
 
 def test_the_page_and_downloads_of_a_study_with_every_method(version, run_jobs, client):
