@@ -122,6 +122,7 @@ def _finding(measure: Measure, marks: Sequence[Mark], metrics: Metrics) -> Findi
             with_strengths=measure.method == Method.BEST_WORST,
         ),
         shares={level: analysis.shares(marks, level) for level in levels},
+        summaries=len({mark.summary for mark in marks}),
         examples=len({mark.example for mark in marks}),
         judges=len({mark.judge for mark in marks} - {NOBODY}),
         nominal_alpha=alpha(marks, ordinal=False),
@@ -134,7 +135,11 @@ def _finding(measure: Measure, marks: Sequence[Mark], metrics: Metrics) -> Findi
 def _shown(cell: Cell, head: Head) -> dict[str, Any]:
     value = number(cell.value, head.digits) if isinstance(cell.value, int | float) else cell.value
     interval = bracketed(cell.interval, head.digits) if cell.interval else ""
-    return {"text": (value or "–") + cell.marks, "interval": interval, "is_bold": cell.is_bold}
+    return {
+        "text": f"{value or '–'} {cell.marks}".strip(),
+        "interval": interval,
+        "is_bold": cell.is_bold,
+    }
 
 
 class _Stored:

@@ -79,6 +79,7 @@ class Finding:
     measure: Measure
     comparison: Comparison
     shares: dict[int, dict[str, Estimate]]  # by level, then by system
+    summaries: int  # distinct ones
     examples: int
     judges: int
     nominal_alpha: float | None
@@ -143,17 +144,62 @@ def cocosum(found: Mapping[tuple[Method, str], Sequence[Finding]]) -> Table | No
         return None
     ratings = found[Method.RATINGS, POOLED]
     findings = [found[method, POOLED][0] for method in LEVELS]
-    columns = [column for f in findings for column in _shares(f, str(f.measure.method.label))]
+    columns: list[Column] = []
+    for finding in findings:
+        (head, cells), *rest = _shares(finding, str(finding.measure.method.label))
+        columns += [(head, _marked(cells, finding)), *rest]
     columns += [
-        (Head(QUALITIES[f.measure.criterion], "Quality"), _cells(f.scores)) for f in ratings
+        (Head(QUALITIES[f.measure.criterion], "Quality"), _marked(_cells(f.scores), f))
+        for f in ratings
     ]
     caption = (
         "Human evaluation of content overlap and content support (percentages of sentences), and "
         "of coherence, informativeness and non-redundancy (mean ratings from 1 to 5). Contrastive "
         "and common summaries are pooled."
     )
-    plain = [(head, {s: Cell(c.value) for s, c in cells.items()}) for head, cells in columns]
-    return _by_system(plain, caption, [])
+    plain = [
+        (head, {s: c._replace(interval=None) for s, c in cells.items()}) for head, cells in columns
+    ]
+    notes = [*map(_size, [*findings, ratings[0]]), _significance([*findings, *ratings])]
+    if any(_beaten_by(next(iter(f.scores)), f) for f in findings):
+        notes.append(
+            'For overlap and support, the test is of the score in which "partly" counts half, '
+            "and † stands in the first of the three columns."
+        )
+    return _by_system(plain, caption, notes)
+
+
+def _size(finding: Finding) -> str:
+    counts = {
+        "summaries": finding.summaries,
+        "examples": finding.examples,
+        "judges": finding.judges,
+    }
+    listed = ", ".join(f"{noun} = {count:,}" for noun, count in counts.items())
+    return f"{finding.measure.method.label}: {listed}."
+
+
+def _marked(cells: Mapping[str, Cell], finding: Finding) -> dict[str, Cell]:
+    beaten = _beaten_by(next(iter(finding.scores)), finding)
+    return {system: cell._replace(marks="†" * (system in beaten)) for system, cell in cells.items()}
+
+
+def _winners(finding: Finding) -> set[str]:
+    """The leader and its twins, if they are significantly better than all the rest."""
+    leader = next(iter(finding.scores))
+    same = [{p.higher, p.lower} for p in finding.comparison.pairs if p.is_identical]
+    twins = {leader}.union(*(pair for pair in same if leader in pair))
+    beaten = _beaten_by(leader, finding)
+    return twins if beaten and len(twins) + len(beaten) == len(finding.scores) else set()
+
+
+def _significance(findings: Sequence[Finding]) -> str:
+    if all(pair.gap.p is None for f in findings for pair in f.comparison.pairs):
+        return "No difference could be tested, so the order could be chance."
+    level = "(p < 0.05 after Holm's correction)"
+    if any(_beaten_by(next(iter(f.scores)), f) for f in findings):
+        return f"† Significantly worse than the best {level}. Without †, that gap could be chance."
+    return f"No system is significantly worse than the best {level}: the lead could be chance."
 
 
 def _cells(estimates: Mapping[str, Estimate]) -> dict[str, Cell]:
@@ -183,17 +229,15 @@ def _resampled(finding: Finding) -> str:
 def _scores(subject: str, findings: Sequence[Finding]) -> Table:
     columns: list[Column] = []
     for finding in findings:
-        cells, leader = _cells(finding.scores), next(iter(finding.scores))
-        for system in _beaten_by(leader, finding):
-            cells[system] = cells[system]._replace(marks="†")
-        for system, cell in cells.items():
-            cells[system] = cell._replace(is_bold=cell.value == cells[leader].value)
+        cells = _marked(_cells(finding.scores), finding)
+        for system in _winners(finding):
+            cells[system] = cells[system]._replace(is_bold=True)
         title = finding.measure.criterion or finding.scale.name
         columns.append((Head(title, digits=finding.scale.digits), cells))
         columns += [(h._replace(digits=1), c) for h, c in _shares(finding, "% of sentences")]
-    notes = [_resampled(findings[0])]
-    if any(cell.marks for _, cells in columns for cell in cells.values()):
-        notes.append("† Significantly worse than the best (p < 0.05 after Holm's correction).")
+    notes = [_size(findings[0]), _resampled(findings[0]), _significance(findings)]
+    if any(map(_winners, findings)):
+        notes.append("Bold: significantly better than every system with other texts.")
     return _by_system(columns, f"{subject}. {findings[0].scale.help}", notes)
 
 

@@ -15,7 +15,7 @@ from benchmark.studies.record import Measure, Record
 from jobs.models import Job, State
 from modeling.studies import outside
 from modeling.studies.analysis import compare
-from tests.fixtures.studies import add_judges, add_run, judge_all, launch_study
+from tests.fixtures.studies import add_judges, add_run, judge_all, launch_study, prefer_longer
 
 ONE = {"Coherence": "Is it clear?"}
 
@@ -157,6 +157,31 @@ def test_the_paragraph_of_a_study_closed_early_claims_only_what_was_judged(versi
     assert "on 1 of the 5 planned examples" in text
     assert "Judges answered 1 of the 15 planned tasks" in text
     assert "were given to 1 of the 30 summaries" in text
+
+
+@pytest.mark.parametrize("examples", [1, 5])
+def test_only_a_significant_lead_is_bold_or_marked(version, run_jobs, examples):
+    def by_length(task):
+        answer = prefer_longer(task)
+        if task.stage.task_type == "ratings":
+            is_long = task.payload["summaries"][0]["text"].count("Room") > 1
+            choice = task.payload["choices"][-1 if is_long else 0][0]
+            return {"labels": dict.fromkeys(answer["labels"], choice)}
+        return answer
+
+    design = {"methods": Method.values, "criteria": ONE, "judges": 1, "examples": examples}
+    study = launch_study(version, runs_of(version, long=2, short=1), **design)
+    judge_all(study, add_judges(version.project, 1), by_length)
+    tables, is_tested = worked_out(study, run_jobs), examples == 5
+    ratings, level = (
+        tables[f"{m}-pooled-scores"].to_latex() for m in ("ratings", "content-support")
+    )
+    assert [sign in ratings for sign in ("textbf", "Bold:", "dagger")] == [is_tested] * 3
+    assert "textbf" not in level
+    assert "could be chance" in level
+    paper = tables["cocosum-table-3"]
+    assert [row.cells[-1].marks for row in paper.rows if row.name == "short"] == ["†" * is_tested]
+    assert f"Ratings: summaries = {6 * examples}, examples = {examples}, judges = 1." in paper.notes
 
 
 def test_the_page_and_downloads_of_a_study_with_every_method(version, run_jobs, client):
