@@ -32,12 +32,17 @@ def compute(study: Study, progress: Progress = silent) -> dict[str, Any]:
     metrics = _metrics(record)
     found = _findings(record, metrics, progress)
     stored = _Stored(status=_status(record))
+    paper = tabulating.cocosum(found)
     methods = [
-        {"title": method.label, "help": SCALES[method].help, "blocks": blocks}
+        {
+            "title": method.label,
+            "help": SCALES[method].help,
+            "blocks": blocks,
+            "is_folded": bool(paper) and method != Method.BEST_WORST,
+        }
         for method in record.methods
         if (blocks := [stored.block(m, kind, fs) for (m, kind), fs in found.items() if m == method])
     ]
-    paper = tabulating.cocosum(found)
     return {
         "stamp": stamp,
         "answers": record.answers,
@@ -45,11 +50,9 @@ def compute(study: Study, progress: Progress = silent) -> dict[str, Any]:
         "status": stored.status,
         "paragraph": paragraph.write(record),
         "methods": methods,
-        "paper": stored.table(PAPER, paper) if paper else None,
+        "paper": stored.table(PAPER, paper, is_main=True) if paper else None,
         # Those that a paper prints come first.
-        "tables": sorted(
-            stored.tables, key=lambda t: (t["name"] != PAPER, "scores" not in t["name"])
-        ),
+        "tables": sorted(stored.tables, key=lambda t: (t["name"] != PAPER, not t["is_main"])),
         "plots": stored.plots,
         "metrics": [
             [astuple(label), [[*place, value] for place, value in values.items()]]
@@ -150,10 +153,10 @@ class _Stored:
         self.tables: list[dict[str, Any]] = []
         self.plots: dict[str, str] = {}
 
-    def table(self, name: str, table: Table) -> dict[str, Any]:
+    def table(self, name: str, table: Table, *, is_main: bool) -> dict[str, Any]:
         """Keep a table for downloads, and return it as the page shows it."""
         notes = [*table.notes, *[self.status] * bool(self.status)]
-        self.tables.append(asdict(table) | {"name": name, "notes": notes})
+        self.tables.append(asdict(table) | {"name": name, "notes": notes, "is_main": is_main})
         spans = [
             [group, len(list(heads))] for group, heads in groupby(h.group for h in table.heads)
         ]
@@ -169,8 +172,9 @@ class _Stored:
 
     def block(self, method: Method, kind: str, findings: list[Finding]) -> dict[str, Any]:
         stem = f"{method.value.replace('_', '-')}-{kind}".removesuffix("-summary")
+        main = None if kind == POOLED else "scores"
         tables = [
-            {"title": title, "table": self.table(f"{stem}-{name}", table)}
+            {"title": title, "table": self.table(f"{stem}-{name}", table, is_main=name == main)}
             for name, title, table in tabulating.tables(kind, findings)
             if table.rows
         ]

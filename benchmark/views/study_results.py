@@ -38,18 +38,18 @@ def _download(study: Study, name: str, content: bytes) -> FileResponse:
 def tables(
     request: HttpRequest, member: Member, number: int, study_id: int, name: str, format: str
 ) -> FileResponse:
-    """The name "results" gives every table. As CSV, which holds but one, they come in a zip."""
+    """The name "results" gives the main tables, and "all" every one. As CSV, they come in a zip."""
     study = _study(member, number, study_id)
     found = {
         stored["name"]: results.table(stored)
         for stored in _results(study)["tables"]
-        if name in ("results", stored["name"])
+        if name in ("all", stored["name"]) or (name == "results" and stored["is_main"])
     }
     if not found or format not in WRITERS:
         raise Http404
     texts = {f"{key}.{format}": WRITERS[format](table) for key, table in found.items()}
-    if (name, format) == ("results", "csv"):
-        return _download(study, "results-csv.zip", reporting.zipped(texts.items()))
+    if format == "csv" and name in ("results", "all"):
+        return _download(study, f"{name}-csv.zip", reporting.zipped(texts.items()))
     # LaTeX holds only so many floats back, and a study with every method has more.
     between = "\n\\clearpage\n" if format == "tex" and len(texts) > 15 else "\n"
     return _download(study, f"{name}.{format}", between.join(texts.values()).encode())

@@ -203,9 +203,14 @@ def test_the_page_and_downloads_of_a_study_with_every_method(version, run_jobs, 
     assert "<b>50%" not in page
     assert rb"b\textgreater{}50\%" in get("study_tables", "results", "tex")
     assert get("study_tables", "cocosum-table-3", "csv").startswith(b"System,Content overlap")
-    assert len(zipfile.ZipFile(io.BytesIO(get("study_tables", "results", "csv"))).filelist) == len(
-        tables
+    main, everything = (
+        zipfile.ZipFile(io.BytesIO(get("study_tables", name, "csv"))).namelist()
+        for name in ("results", "all")
     )
+    assert (main[0], len(main), len(everything)) == ("cocosum-table-3.csv", 9, len(tables))
+    assert get("study_tables", "results", "tex").count(rb"\begin{tabular}") == 9
+    assert page.index("CoCoSum's table 3") < page.index("<h2>Best-Worst Scaling")
+    assert page.count("<details><summary>Common summaries") == 3
     assert get("study_plot", next(iter(study.results["plots"]))).startswith(b"%PDF")
     assert client.get(address(study, "study_tables", "results", "doc")).status_code == 404
 
