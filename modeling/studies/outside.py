@@ -1,17 +1,19 @@
 """Scores for a table of Best-Worst judgments, with what is odd in it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import IO, Any
 
 from modeling.errors import InputError
 from modeling.formats.names import listed
+from modeling.parts import parts_of
 from modeling.studies import tables
 from modeling.studies.judgments import Choice
 from modeling.studies.marks import NOBODY, marks_of
 
 MOST_SYSTEMS = 20  # With more items than this, they are only counted.
+_KIND_OF = {part.key: part.kind for part in parts_of(range(2))}
 ODDITIES = {
     "same_best_and_worst": "one item is both best and worst, which cancels out",
     "repeated_item": "an item is listed more than once, and counts as shown that often",
@@ -39,12 +41,22 @@ def score_table(
             odd["other_case"].append(row.place)
         for kind in _oddities(choice):
             odd[kind].append(row.place)
+    found = _scored(rows, choices)
+    found["odd_rows"] = {kind: places for kind, places in odd.items() if places}
+    by_kind: defaultdict[str, list[int]] = defaultdict(list)
+    for index, row in enumerate(rows):
+        by_kind[_KIND_OF.get(part := row.part.casefold(), part)].append(index)
+    if len(by_kind) > 1:
+        found["parts"] = {
+            kind: _scored([rows[i] for i in own], [choices[i] for i in own])
+            for kind, own in by_kind.items()
+        }
+    return found
+
+
+def _scored(rows: Sequence[tables.Row], choices: Sequence[Choice]) -> dict[str, Any]:
     scores = counting_scores(choices)
-    found = {
-        "scores": scores,
-        "judgments": len(choices),
-        "odd_rows": {kind: places for kind, places in odd.items() if places},
-    }
+    found: dict[str, Any] = {"scores": scores, "judgments": len(choices)}
     if len(scores) <= MOST_SYSTEMS and any(row.example for row in rows):
         found["statistics"] = _statistics(rows, choices)
     return found

@@ -11,6 +11,7 @@ from modeling.errors import InputError
 from modeling.formats import grids, limits
 from modeling.formats.names import find_column, listed, plain, storable
 from modeling.formats.tables import Table, open_table, require_column
+from modeling.spreadsheets import as_text
 from modeling.studies.judgments import Group
 
 ITEMS, POSITIONS = "items", "positions"
@@ -19,6 +20,7 @@ _OPTIONAL = {
     "judge": ("judge", "judge_id", "annotator", "annotator_id", "rater", "worker", "worker_id"),
     "example": ("example", "example_id"),
     "criterion": ("criterion",),
+    "part": ("part",),
 }
 _ANSWERS = {answer: [answer + ending for ending in _ENDINGS] for answer in ("best", "worst")}
 _EXPECTED = [*_ANSWERS["best"], *_ANSWERS["worst"], "item1", "item2", "item3", "item4"]
@@ -33,6 +35,7 @@ class Row:
     judge: str = ""
     example: str = ""
     criterion: str = ""
+    part: str = ""
 
     def find(self, answer: str, given_as: str) -> int | None:
         """Return the number of the column that an answer points to."""
@@ -64,10 +67,11 @@ def read_rows(name: str, stream: IO[bytes]) -> tuple[list[Row], str | None]:
         for place, raw in grids.filled(table.rows):
             if len(rows) == limits.MAX_ROWS:
                 raise InputError(f"{place}: a file can have {limits.MAX_ROWS:,} rows at most.")
-            cells = list(map(_tidy, raw))
+            texts = list(map(_unguarded, raw))
+            cells = list(map(_tidy, texts))
             shown: dict[int, Group] = {n: (cells[i],) for n, i in items.items() if cells[i]}
             for number in twins.keys() & shown.keys():
-                shown[number] += tuple(filter(None, map(_tidy, raw[twins[number]].splitlines())))
+                shown[number] += tuple(filter(None, map(_tidy, texts[twins[number]].splitlines())))
             rows.append(Row(place, shown, **{field: cells[i] for field, i in at.items()}))
     header = plain(table.columns[at["best"]])
     return rows, next(kind for end, kind in _ENDINGS.items() if plain(f"best{end}") == header)
@@ -126,6 +130,11 @@ def _numbered_columns(table: Table, stem: str) -> dict[int, int]:
                 raise InputError(f"{table.name} has two columns for item {number}: {both}.")
             found[number] = index
     return found
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that an export puts before what looks like a formula."""
+    return cell[1:] if cell.startswith("'") and as_text(cell[1:]) == cell else cell
 
 
 @lru_cache(maxsize=2**16)

@@ -5,6 +5,8 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
+from modeling.parts import parts_of
+
 
 def run(path, *options):
     out = io.StringIO()
@@ -89,3 +91,16 @@ def test_examples_and_judges_bring_intervals_and_tests(score):
     found = score("\n".join(["Example,Judge,item1,item2,best,worst", *rows]))["statistics"]
     assert found["judges"] == 3
     assert [(p["higher"], p["is_significant"]) for p in found["pairs"]] == [("x", True)]
+
+
+def test_kinds_of_summary_are_scored_apart_and_pooling_is_said(score, tmp_path):
+    one, other = (part.key for part in parts_of(range(2)) if part.kind == "contrastive")
+    found = score(f"part,item1,item2,best,worst\n{one},x,y,x,y\n{other},x,y,x,y\nCommon,x,y,y,x\n")
+    leads = {kind: own["scores"]["x"] for kind, own in found["parts"].items()}
+    assert leads == {"contrastive": 100, "common": -100}
+    assert "All parts pooled\n  33.3  x" in run(tmp_path / "votes.csv")
+
+
+def test_a_spreadsheet_guard_is_no_part_of_a_name(score):
+    found = score("item1,item2,same_as2,best,worst\n'=Co,'tis,'=Twin,'=Co,'tis\n")
+    assert found["scores"] == {"=Co": 100, "'tis": -100, "=Twin": -100}

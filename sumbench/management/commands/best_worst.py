@@ -37,6 +37,18 @@ class Command(base.Command):
 
 
 def _lines(found: dict[str, Any]) -> Iterator[str]:
+    for kind, own in found.get("parts", {}).items():
+        yield from [f"Part: {kind or '(empty)'}", *_scores(own), ""]
+    if "parts" in found:
+        yield "All parts pooled"
+    yield from _scores(found)
+    for kind, places in found["odd_rows"].items():
+        rows = f"{len(places):,} rows" if len(places) > 1 else "1 row"
+        more = "; and more, which --json lists" * (len(places) > PLACES_SHOWN)
+        yield f"In {rows}, {outside.ODDITIES[kind]}: {'; '.join(places[:PLACES_SHOWN])}{more}."
+
+
+def _scores(found: dict[str, Any]) -> Iterator[str]:
     statistics = found.get("statistics", {"standings": [], "pairs": []})
     intervals = {
         standing["system"]: "  [{low:6.1f}, {high:6.1f}]".format_map(standing["score"])
@@ -53,7 +65,3 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
     for pair in statistics["pairs"]:
         if pair["is_significant"]:
             yield f"{pair['higher']} beats {pair['lower']} (Holm's p = {pair['gap']['p']:.2g})."
-    for kind, places in found["odd_rows"].items():
-        rows = f"{len(places):,} rows" if len(places) > 1 else "1 row"
-        more = "; and more, which --json lists" * (len(places) > PLACES_SHOWN)
-        yield f"In {rows}, {outside.ODDITIES[kind]}: {'; '.join(places[:PLACES_SHOWN])}{more}."
