@@ -173,7 +173,7 @@ class _Stored:
     def block(self, method: Method, kind: str, findings: list[Finding]) -> dict[str, Any]:
         stem = f"{method.value.replace('_', '-')}-{kind}".removesuffix("-summary")
         main = None if kind == POOLED else "scores"
-        tables = [
+        tables: list[dict[str, Any]] = [
             {"title": title, "table": self.table(f"{stem}-{name}", table, is_main=name == main)}
             for name, title, table in tabulating.tables(kind, findings)
             if table.rows
