@@ -1,6 +1,7 @@
 """What a study asks, of whom, and about which summaries."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from django.db import models
 
@@ -36,3 +37,12 @@ class Design:
     per_screen: int = 4  # the most summaries that Best-Worst Scaling shows at once
     criteria: dict[str, str] = field(default_factory=lambda: dict(BEST_WORST_CRITERIA))
     seed: int = 0
+
+    def stored(self) -> dict[str, Any]:
+        """Criteria go as a list, because PostgreSQL does not keep the order of an object's keys."""
+        return asdict(self) | {"criteria": list(self.criteria.items())}
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Design":
+        fields: dict[str, Any] = stored | {"criteria": dict(stored["criteria"])}
+        return cls(**fields)

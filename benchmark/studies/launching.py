@@ -100,7 +100,7 @@ def _checked_plan(
 
 def launch(study: Study, progress: Progress = silent) -> None:
     """Make all of a study's tasks at once. Of any number of attempts, one makes them."""
-    design, project = Design(**study.design), study.version.project
+    design, project = Design.load(study.design), study.version.project
     wanted = {system["run"] for system in study.systems} - {None}
     if study.version.runs.filter(pk__in=wanted).count() < len(wanted):
         raise InputError("One of this study's runs has been removed.")

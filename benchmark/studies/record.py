@@ -26,7 +26,7 @@ class Measure:
 
 class Record:
     def __init__(self, study: Study) -> None:
-        self.study, self.design = study, Design(**study.design)
+        self.study, self.design = study, Design.load(study.design)
         self.trials = list(study.trials.select_related("entry", "task").order_by("pk"))
         self.judgments = list(collecting.judgments(study))
         self.methods = list(map(Method, self.design.methods))

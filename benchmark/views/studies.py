@@ -1,7 +1,5 @@
 """Designing, launching and following human studies."""
 
-from dataclasses import asdict
-
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -61,7 +59,7 @@ def new(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         with transaction.atomic():
             name = form.cleaned_data["name"]
             study = version.studies.create(
-                name=name, author=member, systems=systems, design=asdict(design)
+                name=name, author=member, systems=systems, design=design.stored()
             )
             study.job = enqueue(
                 LAUNCH,
