@@ -14,6 +14,7 @@ from benchmark.background.studies import LAUNCH
 from benchmark.models import Study
 from benchmark.studies import launching, results
 from benchmark.studies.forms import StudyForm
+from benchmark.views.versions import load_version
 from jobs.queue import enqueue
 from modeling.errors import InputError
 from modeling.studies import power
@@ -34,7 +35,7 @@ def _judges(member: Member) -> int:
 
 @access.project_page(access.ANALYSTS)
 def index(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    version = get_object_or_404(member.project.versions, number=number)
+    version = load_version(member, number)
     studies = version.studies.defer("results")
     context = {
         "version": version,
@@ -47,7 +48,7 @@ def index(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @access.project_page(access.ANALYSTS)
 def new(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     """A study is launched only from the forecast of the very design that was sent."""
-    version = get_object_or_404(member.project.versions, number=number)
+    version = load_version(member, number)
     form, forecast = StudyForm(request.POST or None, version), None
     if form.is_valid():
         systems, design = form.cleaned_data["systems"], form.design()
