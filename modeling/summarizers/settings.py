@@ -21,12 +21,35 @@ class Option:
     choices: list[Any] | None
     operator_only: bool
     kind: str  # the one kind of summary that it bears on, or empty for all
+    names_model: bool  # web users choose among the models that the operator allows
+    trains: bool  # it shapes the weights, so a checkpoint fixes it
+    is_detail: bool  # forms fold it away
 
 
 def operator_field(default: str, *, title: str, description: str) -> Any:
     """Declare a setting that names a model, folder or address, which no web user may choose."""
     return Field(
         default, title=title, description=description, json_schema_extra={"operator_only": True}
+    )
+
+
+def setting(
+    default: Any,
+    title: str,
+    description: str,
+    *,
+    within: tuple[float, float] | None = None,
+    **marks: Any,
+) -> Any:
+    """Declare a setting. Its marks are fields of `Option`, such as `kind` or `trains`."""
+    lowest, highest = within or (None, None)
+    return Field(
+        default,
+        title=title,
+        description=description,
+        ge=lowest,
+        le=highest,
+        json_schema_extra=marks,
     )
 
 
@@ -83,4 +106,7 @@ def _option(name: str, schema: dict[str, Any]) -> Option:
         choices=schema.get("enum"),
         operator_only=schema.get("operator_only", False),
         kind=schema.get("kind", ""),
+        names_model=schema.get("names_model", False),
+        trains=schema.get("trains", False),
+        is_detail=schema.get("is_detail", False),
     )

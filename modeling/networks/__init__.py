@@ -1,0 +1,1 @@
+"""Encoder-decoder models: transformers holds and saves the weights, and our code runs them."""

@@ -1,0 +1,67 @@
+"""The settings that the encoder-decoder systems share."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any, Literal, Self
+
+from modeling.summarizers.settings import Settings, setting
+
+LED_BASE = "allenai/led-base-16384"
+
+decoding = partial(setting, is_detail=True)
+training = partial(setting, is_detail=True, trains=True)
+
+
+def model_setting(default: str, description: str) -> Any:
+    return setting(default, "Model", description, names_model=True, trains=True)
+
+
+class NeuralSettings(Settings):
+    """A setting left open takes its value from the preset."""
+
+    model: str = model_setting(LED_BASE, "An LED, or a BART to make one from.")
+    preset: Literal["laptop", "paper"] = setting(
+        "laptop",
+        "Preset",
+        "Fills the settings left empty. laptop trains within an hour on two cores; "
+        "paper wants a GPU.",
+        trains=True,
+    )
+    batch_size: int | None = training(
+        None, "Batch size", "Examples in one update, however many fit in memory.", within=(1, 1024)
+    )
+    learning_rate: float | None = training(
+        None, "Learning rate", "At its peak, after the warm-up.", within=(1e-8, 0.1)
+    )
+    label_smoothing: float | None = training(
+        None, "Label smoothing", "The share of a target spread over all tokens.", within=(0, 0.5)
+    )
+    seed: int = training(
+        0, "Seed", "Fixes new weights, dropout and the order of examples.", within=(0, 2**31 - 1)
+    )
+    max_input_tokens: int = decoding(
+        16384,
+        "Longest input",
+        "In tokens. Input past this, or past the model's own limit, is cut and counted.",
+        within=(16, 16384),
+    )
+    beams: int = decoding(4, "Beams", "The width of the search.", within=(1, 16))
+    min_tokens: int | None = decoding(None, "Shortest summary", "In tokens.", within=(0, 1023))
+    max_tokens: int | None = decoding(None, "Longest summary", "In tokens.", within=(4, 1024))
+    common_min_tokens: int | None = decoding(
+        None, "Shortest common summary", "In tokens.", within=(0, 1023), kind="common"
+    )
+    length_penalty: float | None = decoding(
+        None, "Length penalty", "Higher values favour longer summaries.", within=(-5, 5)
+    )
+    no_repeat: int = decoding(
+        3, "No repeats of", "No run of this many tokens comes twice. 0 allows all.", within=(0, 10)
+    )
+    precision: Literal["auto", "float32"] = decoding(
+        "auto", "Precision", "auto computes in bfloat16 where the hardware has it."
+    )
+
+    def filled(self, values: Mapping[str, Any]) -> Self:
+        """Return these settings with the open ones taken from `values`."""
+        open_ones = {name: value for name, value in values.items() if getattr(self, name) is None}
+        return self.model_copy(update=open_ones)
