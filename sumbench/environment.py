@@ -13,6 +13,14 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.files import locks
 
 ADDRESS = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?/?")
+DEFAULT_MODELS = (
+    "allenai/led-base-16384",
+    "facebook/bart-base",
+    "facebook/bart-large-cnn",
+    "google-t5/t5-small",
+    "google/flan-t5-base",
+    "google/pegasus-cnn_dailymail",
+)
 
 
 def data_folder() -> Path:
@@ -69,6 +77,25 @@ def public_address() -> tuple[str, str]:
     scheme, host, port = parts.groups(default="")
     is_usual_port = (scheme, port) in (("http", ":80"), ("https", ":443"))
     return f"{scheme}://{host}{'' if is_usual_port else port}", host
+
+
+def models() -> list[str]:
+    """Return the hub names and folders in SUMBENCH_MODELS."""
+    listed = os.environ.get("SUMBENCH_MODELS", "").split(",")
+    names = [os.path.expanduser(name.strip()) for name in listed if name.strip()]  # noqa: PTH111
+    for name in names:
+        if name.startswith("."):  # Workers have another working folder.
+            raise ImproperlyConfigured(f"SUMBENCH_MODELS holds {name!r}. Give its full path.")
+    return list(dict.fromkeys(names or DEFAULT_MODELS))
+
+
+def checkpoints_kept() -> int:
+    text = os.environ.get("SUMBENCH_CHECKPOINTS_KEPT", "").strip() or "10"
+    if not text.isdecimal() or int(text) < 1:
+        raise ImproperlyConfigured(
+            f"SUMBENCH_CHECKPOINTS_KEPT is {text!r}. It must be a whole number, 1 or more."
+        )
+    return int(text)
 
 
 def fingerprint(*folders: Path) -> str:

@@ -28,6 +28,10 @@ CSRF_COOKIE_NAME = f"csrf-{_site}"
 CSRF_COOKIE_HTTPONLY = True
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
+# The pretrained models that web users may choose, and how many checkpoints a project keeps.
+MODELS = environment.models()
+CHECKPOINTS_KEPT = environment.checkpoints_kept()
+
 MAX_UPLOAD_BYTES = 4 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 20_000
 
@@ -128,6 +132,8 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 
 JOBS_CELERY_APP = "sumbench.celery.app"
+# How long an idle worker keeps a model loaded for the Compare page.
+JOBS_WARM_SECONDS = 600
 # Researchers may cancel and retry the kinds of job that start with these. The rest are for leads.
 RESEARCHER_JOBS = ("benchmark.run", "benchmark.score", "benchmark.study", "benchmark.upload")
 REDIS_URL = environment.redis_url()

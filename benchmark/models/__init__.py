@@ -1,3 +1,4 @@
+from benchmark.models.checkpoints import Checkpoint
 from benchmark.models.runs import Output, Run
 from benchmark.models.scores import Board, Score, Standing, Verdict
 from benchmark.models.studies import Study, Trial
@@ -6,6 +7,7 @@ from benchmark.models.versions import Entry, Omission, Terms, Version
 
 __all__ = [
     "Board",
+    "Checkpoint",
     "Entry",
     "Omission",
     "Output",

@@ -3,8 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
+from django.urls import reverse
 
 from annotation.models import Member
+from benchmark.models.checkpoints import Checkpoint
 from benchmark.models.versions import Entry, Version
 from jobs.models import Job
 
@@ -27,6 +29,8 @@ class Run(models.Model):
     settings = models.JSONField()  # as asked for
     fitted_settings = models.JSONField(null=True)  # with what was left open filled in
     upload = models.JSONField(null=True)  # its "files", "splits" and the "faults" accepted
+    # Another run's checkpoint, which this one decodes with and does not train.
+    source = models.ForeignKey(Checkpoint, models.RESTRICT, null=True, related_name="decodings")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)  # set together with all of its outputs
@@ -37,6 +41,9 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return f"{self.title}, run {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.version.project.slug, self.version.number, self.pk])
 
     @property
     def summarizer(self) -> "type[Summarizer] | None":
@@ -60,6 +67,7 @@ class Output(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="outputs", db_index=False)
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="outputs")
     summaries = models.JSONField()  # {part: text}
+    notes = models.JSONField(default=dict)  # as modeling.summarizers.running.notes gives them
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "entry"], name="one_output")]
