@@ -100,13 +100,19 @@ class Worker(models.Model):
     name = models.CharField(max_length=300, unique=True)
     queue = models.CharField(max_length=10, choices=Queue)
     seen_at = models.DateTimeField()
+    # The kind of job for which it keeps a process. It then looks for jobs without being told.
+    warm_kind = models.CharField(max_length=100, blank=True, db_default="")
 
     def __str__(self) -> str:
         return self.name
 
     @classmethod
+    def present(cls, queue: str) -> models.QuerySet["Worker"]:
+        return cls.objects.filter(queue=queue, seen_at__gt=timezone.now() - SILENCE)
+
+    @classmethod
     def is_present(cls, queue: str) -> bool:
-        return cls.objects.filter(queue=queue, seen_at__gt=timezone.now() - SILENCE).exists()
+        return cls.present(queue).exists()
 
 
 def storable(text: str) -> str:

@@ -22,7 +22,7 @@ GRACE_VARIABLE = "SUMBENCH_CHILD_GRACE"
 SOURCE_ROOT = Path(__file__).resolve().parents[1]
 
 
-def spawn(module: str, *arguments: str, grace: float) -> Process:
+def spawn(module: str, *arguments: str, grace: float, descriptors: Collection[int] = ()) -> Process:
     """Start `python -m module`. Once told to stop, it has `grace` seconds to clean up."""
     environment = os.environ | {"SUMBENCH_DATA": str(settings.DATA_DIR), GRACE_VARIABLE: str(grace)}
     if (SOURCE_ROOT / "manage.py").exists():  # A checkout need not be installed.
@@ -35,6 +35,7 @@ def spawn(module: str, *arguments: str, grace: float) -> Process:
         env=environment,
         stdin=subprocess.PIPE,
         stdout=sys.__stderr__,
+        pass_fds=descriptors,
         # Ctrl-C then reaches the parent alone, which stops its children in order.
         start_new_session=True,
     )

@@ -47,3 +47,8 @@ def resend_waiting(queue_name: str, *, places: int) -> None:
     for job in list(waiting.filter(sent_at__lt=now - RESEND_AFTER).order_by("pk")[:places]):
         waiting.filter(pk=job.pk).update(sent_at=now)
         queue.send(job)
+
+
+def resend_kind(kind: str) -> None:
+    for job in list(Job.objects.filter(state=State.QUEUED, kind=kind).order_by("pk")):
+        queue.send(job)

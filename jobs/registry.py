@@ -20,18 +20,24 @@ F = TypeVar("F", bound=Function)
 class Kind:
     function: Function
     queue: Queue
+    stays_warm: bool
 
 
 _kinds: dict[str, Kind] = {}
 
 
-def job(name: str, *, queue: str = Queue.CPU) -> Callable[[F], F]:
-    """Register `function(context, **arguments)`. It may run again, so make it idempotent."""
+def job(name: str, *, queue: str = Queue.CPU, stays_warm: bool = False) -> Callable[[F], F]:
+    """Register `function(context, **arguments)`. It may run again, so make it idempotent.
+
+    With `stays_warm`, its process and all that it has loaded wait for the next job of this kind.
+    """
+    if stays_warm and queue != Queue.GPU:
+        raise ValueError("A worker keeps one warm process, so it needs a queue with one place.")
 
     def register(function: F) -> F:
         if name in _kinds:
             raise ValueError(f"Two jobs are named {name!r}.")
-        _kinds[name] = Kind(function, Queue(queue))
+        _kinds[name] = Kind(function, Queue(queue), stays_warm)
         return function
 
     return register

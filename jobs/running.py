@@ -61,8 +61,18 @@ def claim(job_id: int) -> Job | None:
     return None
 
 
-def execute(job: Job) -> None:
-    """Run a claimed job in this process and record how it ended."""
+def claim_oldest(queue: str) -> Job | None:
+    """Take the job that has waited longest, without being told of it."""
+    waiting = Job.objects.filter(state=State.QUEUED, queue=queue).order_by("pk")
+    job_id = waiting.values_list("pk", flat=True).first()
+    return claim(job_id) if job_id else None
+
+
+def execute(job: Job) -> bool:
+    """Run a claimed job in this process and record how it ended.
+
+    Return whether the process is fit for another. After a CUDA error, for one, it is not.
+    """
     try:
         result = registry.find(job.kind).function(JobContext(job), **job.arguments)
         finish(job, State.SUCCEEDED, result=result)
@@ -74,6 +84,8 @@ def execute(job: Job) -> None:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
         job.log(traceback.format_exc())
         finish(job, State.FAILED, error=f"An unexpected error: {type(error).__name__}: {error}")
+        return False
+    return True
 
 
 @transaction.atomic

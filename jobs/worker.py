@@ -1,7 +1,8 @@
 """A Celery worker that spawns a fresh process for each job and keeps watch over it.
 
 Nothing is forked, so CUDA works. A job gives all its memory back when it ends, a crash takes only
-that job down, and one that never reports progress can still be cancelled.
+that job down, and one that never reports progress can still be cancelled. The process of a kind
+that stays warm is kept for more of that kind, until it idles or a job of another kind is next.
 """
 
 import logging
@@ -11,19 +12,22 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from celery import Celery
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.utils import timezone
 
-from jobs import processes, recovery, running
+from jobs import recovery, running
+from jobs.child import SECONDS_BETWEEN_LOOKS, Child
 from jobs.messages import TASK
 from jobs.models import HEARTBEAT, SILENCE, Job, Queue, Worker
 
 PLACES = {Queue.CPU: 4, Queue.GPU: 1}
-GRACE_SECONDS = 3
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +35,7 @@ logger = logging.getLogger(__name__)
 @dataclass
 class Attempt:
     job: Job
-    process: processes.Process
+    child: Child
     was_unwanted: bool = False
 
 
@@ -46,23 +50,59 @@ class Runner:
     def run(self, job_id: int) -> None:
         """The Celery task."""
         try:
-            if not self.stopping.is_set() and (job := running.claim(job_id)):
-                self._supervise(job)
+            job = None if self.stopping.is_set() else running.claim(job_id)
+            while job:
+                job = self._run_in_one_process(job)
         finally:
             connection.close()
 
-    def _supervise(self, job: Job) -> None:
-        process = processes.spawn("jobs", str(job.pk), str(job.attempt), grace=GRACE_SECONDS)
-        self.attempts[process.pid] = Attempt(job, process)
-        while process.poll() is None and not self.stopping.wait(0.1):
+    def _run_in_one_process(self, first: Job) -> Job | None:
+        """Run a job, and more of its kind while the process stays. Return one of another kind."""
+        child = Child()
+        with child.line, ExitStack() as leaving:
+            leaving.callback(child.stop)
+            self._supervise(first, child)
+            if not child.is_idle:
+                return None
+            leaving.enter_context(self._watching_for(first.kind))
+            while (job := self._next_job(child)) and job.kind == first.kind:
+                self._supervise(job, child)
+            return job
+
+    def _supervise(self, job: Job, child: Child) -> None:
+        child.begin(job)
+        self.attempts[child.process.pid] = Attempt(job, child)
+        while child.is_at_work() and not self.stopping.is_set():
             pass
-        processes.stop([process], grace=GRACE_SECONDS)
-        del self.attempts[process.pid]
+        del self.attempts[child.process.pid]
+        if child.is_idle:
+            return
+        child.stop()
         if self.stopping.is_set():
             recovery.release(job, reason="Its worker was shut down.", is_crash=False)
         else:
-            reason = f"Its process ended unexpectedly (exit code {process.returncode})."
+            reason = f"Its process ended unexpectedly (exit code {child.process.returncode})."
             recovery.release(job, reason=reason, is_crash=True)
+
+    def _next_job(self, child: Child) -> Job | None:
+        """Celery hands over nothing while its task lasts, so look at the rows themselves."""
+        deadline = time.monotonic() + settings.JOBS_WARM_SECONDS
+        while child.is_idle and not self.stopping.is_set():
+            if (job := running.claim_oldest(self.queue)) or time.monotonic() > deadline:
+                return job
+            self.stopping.wait(SECONDS_BETWEEN_LOOKS)
+        return None
+
+    @contextmanager
+    def _watching_for(self, kind: str) -> Iterator[None]:
+        """Meanwhile no message is sent for jobs of this kind, so send those left at the end."""
+        own_row = Worker.objects.filter(name=self.name)
+        own_row.update(warm_kind=kind)
+        try:
+            yield
+        finally:
+            own_row.update(warm_kind="")
+            recovery.resend_kind(kind)
 
     def keep_watch(self) -> None:
         last_beat = float("-inf")
@@ -88,7 +128,7 @@ class Runner:
             row = attempt.job.this_attempt()
             row.update(heartbeat_at=timezone.now())
             if attempt.was_unwanted:  # It has had a beat's time to stop by itself.
-                processes.stop([attempt.process], grace=GRACE_SECONDS)
+                attempt.child.stop()
             attempt.was_unwanted = not row.filter(is_cancelling=False).exists()
 
     def shut_down(self, *_: object) -> None:

@@ -42,3 +42,10 @@ def wait(context, *, gate, reports=True):
         if reports:
             context.progress(0, None, str(os.getpid()))
         time.sleep(0.02)
+
+
+@job("sample.warm", queue="gpu", stays_warm=True)
+def warm(context, *, fails=False):
+    if fails:
+        raise RuntimeError("device-side assert triggered")
+    return {"pid": os.getpid()}
