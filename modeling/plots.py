@@ -3,16 +3,23 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from modeling.training.watching import Trial
 
 _INK, _ACCENT, _GRID = "#1c2324", "#0d6e6e", "#dfe1dc"
 # An <img> takes no colours from its page, so it brings those of the dark theme with it.
 _DARK = {_INK: "#e7eae9", _ACCENT: "#62c9c2", _GRID: "#343b3d"}
 _LONGEST_NAME = 40
+_SETTINGS = {
+    "delta": ("δ", "Contrastive summaries", "Intra"),
+    "gamma": ("\N{GREEK SMALL LETTER GAMMA}", "Common summaries", "Inter"),
+}
 
 
 class Point(NamedTuple):
@@ -30,6 +37,15 @@ def intervals(
     line_at: float | None = None,
 ) -> bytes:
     """Draw each row as a dot on its interval, from the top down, over an axis named `label`."""
+    return _saved(lambda: _draw(rows, label, line_at), format)
+
+
+def trade_off(trials: Sequence[Trial], format: Literal["svg", "pdf"] = "svg") -> bytes:
+    """Draw quality against overlap for each value tried, as in figure 4 of the CoCoSum paper."""
+    return _saved(lambda: _draw_trials(trials), format)
+
+
+def _saved(draw: Callable[[], Figure], format: str) -> bytes:
     style = {
         "text.parse_math": False,  # A name may hold dollar signs.
         "font.size": 10,
@@ -42,7 +58,7 @@ def intervals(
     file, undated = io.BytesIO(), {"Date" if format == "svg" else "CreationDate": None}
     with matplotlib.rc_context(style), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")  # A browser has its own fonts.
-        _draw(rows, label, line_at).savefig(file, format=format, transparent=True, metadata=undated)
+        draw().savefig(file, format=format, transparent=True, metadata=undated)
     return _themed(file.getvalue()) if format == "svg" else file.getvalue()
 
 
@@ -65,6 +81,41 @@ def _draw(rows: Sequence[Point], label: str, line_at: float | None) -> Figure:
     axes.set_axisbelow(True)
     axes.spines[["top", "right", "left"]].set_visible(False)
     return figure
+
+
+def _draw_trials(trials: Sequence[Trial]) -> Figure:
+    settings = list(dict.fromkeys(trial.setting for trial in trials))
+    figure = Figure(figsize=(5.5, 2.9 * len(settings)), layout="constrained")
+    for setting, [axes] in zip(
+        settings, figure.subplots(len(settings), squeeze=False), strict=True
+    ):
+        _draw_path(axes, sorted((t for t in trials if t.setting == setting), key=lambda t: t.value))
+    return figure
+
+
+def _draw_path(axes: Axes, trials: Sequence[Trial]) -> None:
+    symbol, title, overlap = _SETTINGS[trials[0].setting]
+    places: dict[tuple[float, float], list[Trial]] = {}  # Values that do alike share a label.
+    for trial in trials:
+        places.setdefault((trial.overlap, trial.quality), []).append(trial)
+    axes.plot(*zip(*places, strict=True), color=_ACCENT, linewidth=1, marker="o", markersize=4)
+    for number, (place, here) in enumerate(places.items()):
+        values = ", ".join(f"{t.value:g}{' (chosen)' * t.is_chosen}" for t in here)
+        offset = (0, -16 if number % 2 else 9)
+        axes.annotate(
+            f"{symbol} = {values}", place, offset, textcoords="offset points", ha="center"
+        )
+        if any(trial.is_chosen for trial in here):
+            axes.plot(*place, color=_ACCENT, marker="o", markersize=11, fillstyle="none")
+    axes.margins(0.22)
+    axes.invert_xaxis()  # As in the paper, the upper right is best.
+    axes.set_title(title, loc="left", fontsize=10, fontweight="bold")
+    axes.set_xlabel(f"{overlap}-{trials[0].metric} (more distinct to the right)")
+    axes.set_ylabel(f"{trials[0].metric} on dev")
+    axes.ticklabel_format(useOffset=False)
+    axes.grid(color=_GRID)
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _shortened(name: str) -> str:

@@ -1,5 +1,7 @@
 """From a dataset's files to a file of outputs."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,34 +11,87 @@ from modeling.errors import InputError
 from modeling.examples import Example
 from modeling.formats.datasets import read_examples
 from modeling.formats.fields import SPLIT_NAMES
-from modeling.parts import parts_of
 from modeling.progress import Progress, silent
-from modeling.summarizers import running
+from modeling.summarizers import checkpoints, running
 from modeling.summarizers.base import Summarizer
+from modeling.training import folders
+from modeling.training.record import Record
+
+
+@dataclass(frozen=True)
+class Written:
+    summaries: int
+    settings: dict[str, Any]
+    examples: int
+    examples_cut: int
+    tokens_cut: int
 
 
 def summarize_dataset(
     summarizer: Summarizer, dataset: Path, *, split: str, out: Path, progress: Progress = silent
-) -> tuple[int, dict[str, Any]]:
-    """Fit on any train split. Return how many summaries were written, and the settings used."""
+) -> Written:
+    """Fit on any train split, and summarize."""
+    examples, chosen = _read(summarizer, dataset, split, out)
+    running.fit(summarizer, examples, progress)
+    return _write(summarizer, chosen, out, progress)
+
+
+def summarize_from_checkpoint(
+    folder: Path,
+    dataset: Path,
+    *,
+    system: str = "",
+    overrides: Mapping[str, Any],
+    split: str,
+    out: Path,
+    progress: Progress = silent,
+) -> Written:
+    record = folders.read(folder)
+    if system not in ("", record.system):
+        raise InputError(f"{folder} is a checkpoint of {record.system}, not of {system}.")
+    learner = checkpoints.configured(record, overrides)
+    _, chosen = _read(learner, dataset, split, out, record)
+    checkpoints.refuse_seen(record, chosen)
+    learner.load(folder)
+    return _write(learner, chosen, out, progress)
+
+
+def no_such_split(dataset: Path, split: str, examples: Sequence[Example]) -> InputError:
+    found = ", ".join(sorted({example.split or "unnamed" for example in examples})) or "none"
+    return InputError(f"{dataset} has no {split} examples. Its splits: {found}.")
+
+
+def _read(
+    summarizer: Summarizer, dataset: Path, split: str, out: Path, record: Record | None = None
+) -> tuple[list[Example], list[Example]]:
+    """Return all the examples, and those of the split, once nothing stands in the way."""
     split = SPLIT_NAMES.get(split.lower(), split)
-    examples = list(read_examples([dataset]))
+    examples = read_examples([dataset])
     _check_out(out)
     chosen = [example for example in examples if split in ("", example.split)]
     if not chosen:
-        found = ", ".join(sorted({example.split or "unnamed" for example in examples})) or "none"
-        raise InputError(f"{dataset} has no {split} examples. Its splits: {found}.")
-    kinds = {part.kind for example in chosen for part in parts_of(example.sources)}
+        raise no_such_split(dataset, split, examples)
+    kinds = running.kinds_of(chosen)
+    running.check_kinds(summarizer, kinds)
+    if record:
+        checkpoints.refuse_other_kinds(record, kinds)
     summarizer.settings.check_for(kinds)
-    running.fit(summarizer, examples, progress)
-    results = running.summarize(summarizer, chosen, len(chosen), progress)
+    return examples, chosen
+
+
+def _write(
+    summarizer: Summarizer, examples: Sequence[Example], out: Path, progress: Progress
+) -> Written:
+    results = list(running.summarize(summarizer, examples, len(examples), progress))
     rows = [
         _row(example, part, text)
         for example, summaries in results
         for part, text in sorted(summaries.items())
     ]
     out.write_bytes(orjson.dumps(rows, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
-    return len(rows), summarizer.settings.values_for(kinds)
+    cuts = [running.notes(summarizer, *result).get("tokens_cut", 0) for result in results]
+    settings = summarizer.settings.values_for(running.kinds_of(examples))
+    return Written(len(rows), settings, len(examples), sum(map(bool, cuts)), sum(cuts))
 
 
 def _row(example: Example, part: str, text: str) -> dict[str, Any]:

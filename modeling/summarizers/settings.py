@@ -1,6 +1,6 @@
 """A system's typed settings, and the one description of them that forms and commands share."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Collection, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -76,11 +76,16 @@ class Settings(BaseModel):
             )
 
     @classmethod
-    def parse(cls, values: Mapping[str, Any], *, from_operator: bool = False) -> Self:
-        """Check values, which may still be text. Only the command line speaks for the operator."""
-        for option in cls.options():
-            if option.operator_only and option.name in values and not from_operator:
-                raise InputError(f"The setting {option.name} can be given only by command.")
+    def parse(
+        cls, values: Mapping[str, Any], *, from_operator: bool = False, models: Collection[str] = ()
+    ) -> Self:
+        """Check values, which may still be text. Only the command line speaks for the operator.
+
+        Anyone else chooses among `models`, and gets a default model only if it is one of them.
+        """
+        if not from_operator:
+            for option in cls.options():
+                _check_allowed(option, values, models)
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -89,7 +94,18 @@ class Settings(BaseModel):
             if fault["type"] == "extra_forbidden":
                 known = ", ".join(cls.model_fields) or "none"
                 raise InputError(f"This system has no setting {name}. It has: {known}.") from None
-            raise InputError(f"Setting {name}: {fault['msg']}.") from None
+            place = f"Setting {name}" if name else "Settings"
+            raise InputError(f"{place}: {fault['msg']}.") from None
+
+
+def _check_allowed(option: Option, values: Mapping[str, Any], models: Collection[str]) -> None:
+    if option.operator_only and option.name in values:
+        raise InputError(f"The setting {option.name} can be given only by command.")
+    if option.names_model and (model := values.get(option.name, option.default)) not in [*models]:
+        raise InputError(
+            f"The model {model!r} is not one that this site's operator allows. "
+            f"Allowed: {', '.join(models) or 'none'}."
+        )
 
 
 def _option(name: str, schema: dict[str, Any]) -> Option:

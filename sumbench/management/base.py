@@ -30,9 +30,16 @@ class ProgressBar:
     def __call__(self, done: int, total: int | None, note: str = "") -> None:
         if self._bar is None or self._bar.total != total or done < self._bar.n:
             self.close()
-            self._bar = tqdm(total=total, desc=note, leave=False, disable=None, unit="")
+            # Starting at `done` keeps work that was resumed out of the time left.
+            self._bar = tqdm(
+                total=total, initial=done, desc=note, leave=False, disable=None, unit=""
+            )
         self._bar.set_description_str(note, refresh=False)
         self._bar.update(done - self._bar.n)
+
+    def say(self, line: str) -> None:
+        """Print a line above the bar."""
+        tqdm.write(line, file=sys.stderr)
 
     def close(self) -> None:
         if self._bar is not None:

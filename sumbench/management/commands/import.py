@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from modeling.formats.columns import described
 from modeling.formats.corpus import EVERY_TABLE
 from modeling.formats.kinds import KINDS
 from sumbench.management import base
+from sumbench.management.columns import chosen_columns
 
 LISTED_IN_TEXT = 5
 LISTED_IN_JSON = 10_000
@@ -74,16 +75,6 @@ def find_or_create(slug: str, workflow: str) -> Project:
     workflow_of(slug, workflow)  # Someone may have made it while the files were read.
     project = Project.objects.filter(slug=slug).first()
     return project or projects.create(name=slug, slug=slug, workflow=workflow, lead=owner())
-
-
-def chosen_columns(pairs: list[str], fields: Sequence[str]) -> dict[str, list[str]]:
-    chosen: dict[str, list[str]] = {}
-    for pair in pairs:
-        field, equals, column = pair.partition("=")
-        if not equals or field.lower() not in fields:
-            raise InputError(f"--map {pair}: write FIELD=COLUMN, for {', '.join(fields)}.")
-        chosen.setdefault(field.lower(), []).append(column)
-    return chosen
 
 
 def as_json(record: Import, frozen: Version | None) -> dict[str, Any]:
