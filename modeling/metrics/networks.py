@@ -8,10 +8,11 @@ from modeling import hub  # First, since it configures the hub's client.
 
 # isort: split
 import torch
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
-from transformers.utils import logging
+from transformers import AutoModel, AutoModelForSequenceClassification
 
 from modeling.errors import InputError
+from modeling.networks.hardware import has_bfloat16
+from modeling.networks.inputs import batches
 
 _TOKENS_A_BATCH = {"cpu": 1024, "cuda": 16384}
 
@@ -40,7 +41,7 @@ def entailment(pairs: Sequence[tuple[str, str]], model: str) -> Iterator[tuple[i
 class _Network:
     def __init__(self, tokenizer: Any, model: Any, *, exact: bool) -> None:
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
-        self.in_bfloat16 = not exact and _has_bfloat16(self.device)
+        self.in_bfloat16 = not exact and has_bfloat16(self.device)
         self.tokenizer = tokenizer
         self.longest = min(tokenizer.model_max_length, model.config.max_position_embeddings)
         self.model = model.to(self.device).eval()
@@ -57,7 +58,7 @@ class _Network:
             return
         encoded = self.tokenizer(list(inputs), truncation=True, max_length=self.longest)
         lengths = [len(ids) for ids in encoded["input_ids"]]
-        for positions in _batches(lengths, _TOKENS_A_BATCH[self.device]):
+        for positions in batches(lengths, _TOKENS_A_BATCH[self.device]):
             chosen = {name: [rows[n] for n in positions] for name, rows in encoded.items()}
             batch = self.tokenizer.pad(chosen, padding_side="right", return_tensors="pt")
             precision = torch.autocast(self.device, torch.bfloat16, enabled=self.in_bfloat16)
@@ -66,43 +67,8 @@ class _Network:
             yield positions, [lengths[n] for n in positions], output
 
 
-def _batches(lengths: Sequence[int], tokens: int) -> Iterator[list[int]]:
-    """Like lengths go together, to spare padding. The longest are first, to fail early."""
-    order = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
-    start = 0
-    while start < len(order):
-        size = max(tokens // lengths[order[start]], 1)
-        yield order[start : start + size]
-        start += size
-
-
-def _has_bfloat16(device: str) -> bool:
-    """Where the hardware lacks it, it is slower than float32."""
-    if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-
-
 @lru_cache(maxsize=2)
 def _network(kind: Any, model: str, layers: int | None, exact: bool) -> _Network:
-    tokenizer, loaded = hub.load(partial(_read, kind, layers), model, role="metric's model")
+    options = {} if layers is None else {"num_hidden_layers": layers}
+    tokenizer, loaded = hub.load(partial(hub.read, kind, **options), model, role="metric's model")
     return _Network(tokenizer, loaded, exact=exact)
-
-
-def _read(kind: Any, layers: int | None, model: str, **options: Any) -> tuple[Any, Any]:
-    tokenizer = AutoTokenizer.from_pretrained(model, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise OSError("it has no vocabulary")  # transformers makes an empty one, and says nothing
-    if layers is not None:
-        options["num_hidden_layers"] = layers
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # It would list each weight of the layers left out.
-    try:
-        loaded, report = kind.from_pretrained(
-            model, dtype=torch.float32, output_loading_info=True, **options
-        )
-    finally:
-        logging.set_verbosity(verbosity)
-    if missing := [name for name in report["missing_keys"] if not name.startswith("pooler.")]:
-        raise OSError(f"it has no weights for {min(missing)}")
-    return tokenizer, loaded

@@ -2,10 +2,18 @@
 
 from modeling.errors import InputError
 from modeling.summarizers.base import Summarizer
+from modeling.summarizers.cocosum import CoCoSum
+from modeling.summarizers.dedupled import DedupLed
+from modeling.summarizers.hierled import HierLed
+from modeling.summarizers.led import Led
 from modeling.summarizers.lexrank_bert import LexRankBert
 from modeling.summarizers.lexrank_tfidf import LexRankTfidf
+from modeling.summarizers.seq2seq import Seq2Seq
 
-_BUILT_IN: list[type[Summarizer]] = [LexRankTfidf, LexRankBert]
+_BUILT_IN: list[type[Summarizer]] = [
+    *(LexRankTfidf, LexRankBert),
+    *(CoCoSum, Led, HierLed, DedupLed, Seq2Seq),
+]
 SYSTEMS = {system.name: system for system in _BUILT_IN}
 
 

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, Literal, Self
 
+from pydantic import model_validator
+
+from modeling.errors import InputError
 from modeling.summarizers.settings import Settings, setting
 
 LED_BASE = "allenai/led-base-16384"
@@ -39,6 +42,9 @@ class NeuralSettings(Settings):
     seed: int = training(
         0, "Seed", "Fixes new weights, dropout and the order of examples.", within=(0, 2**31 - 1)
     )
+    save_seconds: int = training(
+        300, "Save every", "Seconds of work that an interruption can cost.", within=(0, 86400)
+    )
     max_input_tokens: int = decoding(
         16384,
         "Longest input",
@@ -60,6 +66,25 @@ class NeuralSettings(Settings):
     precision: Literal["auto", "float32"] = decoding(
         "auto", "Precision", "auto computes in bfloat16 where the hardware has it."
     )
+
+    @model_validator(mode="after")
+    def _check_lengths(self) -> Self:
+        shortest = max(self.min_tokens or 0, self.common_min_tokens or 0)
+        if self.max_tokens and shortest > self.max_tokens:
+            raise InputError(
+                f"The shortest summary ({shortest} tokens) is longer than the longest "
+                f"({self.max_tokens}). Change min_tokens or max_tokens."
+            )
+        return self
+
+    def with_preset(self, presets: Mapping[str, Mapping[str, Any]]) -> Self:
+        """A length that was given wins over the preset's other lengths."""
+        values = dict(presets[self.preset])
+        shortest = max(self.min_tokens or 0, self.common_min_tokens or 0)
+        longest = values["max_tokens"] = self.max_tokens or max(values["max_tokens"], shortest)
+        for name in ("min_tokens", "common_min_tokens"):
+            values[name] = min(values[name], longest)
+        return self.filled(values)
 
     def filled(self, values: Mapping[str, Any]) -> Self:
         """Return these settings with the open ones taken from `values`."""
