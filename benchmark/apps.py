@@ -2,6 +2,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.models.signals import post_delete
 
 from annotation.signals import dataset_imported
 
@@ -11,8 +12,10 @@ class BenchmarkConfig(AppConfig):
 
     def ready(self) -> None:
         from benchmark import task_types  # Models cannot be imported while the apps load.
+        from benchmark.checkpoints import pruning
 
         task_types.register()
+        post_delete.connect(pruning.after_removal, sender="benchmark.Checkpoint")
         dataset_imported.connect(freeze_imported)
 
 

@@ -3,48 +3,94 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.conf import settings as site
 from django.db import transaction
-from django.db.models import Max
-from django.utils import timezone
+from django.db.models import Max, Q, QuerySet
 
 from annotation.models import Member
-from benchmark import scores, snapshots
-from benchmark.models import Output, Run, Version
+from benchmark import run_checks, scores, summarizing
+from benchmark.checkpoints import reading
+from benchmark.checkpoints.training import Log
+from benchmark.models import Checkpoint, Run, Version
+from benchmark.pace import WithTimeLeft
 from jobs import queue
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
-from modeling.summarizers import find_system, running
+from modeling.summarizers import checkpoints, find_system
+from modeling.summarizers.learner import Learner
 
 JOB = "benchmark.run"
 
 
-@transaction.atomic
 def create(
     version: Version,
     *,
     system: str,
     settings: Mapping[str, Any] | None = None,
-    split: str = "",
+    split: str | None = None,
     author: Member | None = None,
 ) -> Run:
-    """Record a run, or return the one that asks the same. Pass it to `execute` or `start`."""
-    if not version.has_sources:
-        raise InputError(f"{version} has no sources, so a system has nothing to summarize.")
-    given = find_system(system).settings_type.parse(settings or {})
-    given.check_for(version.kinds)
-    checked = given.values_for(version.kinds)
-    if split and not version.sizes.get(split):
-        raise InputError(f"{version} has nothing in the split {split!r}.")
+    """Record a run, or return the one that asks the same. Pass it to `execute` or `start`.
+
+    Without a split, a system that can train takes dev and test, and any other takes all.
+    """
+    found = find_system(system)
+    summarizer = found(found.settings_type.parse(settings or {}, models=site.MODELS))
+    if split is None:
+        split = Run.HELD_OUT if isinstance(summarizer, Learner) else ""
+    run_checks.check_summarizing(version, summarizer, split)
+    summarizer.settings.check_for(version.kinds)
+    if isinstance(summarizer, Learner) and summarizer.trains:
+        run_checks.check_training(version, summarizer, split)
+    checked = summarizer.settings.values_for(version.kinds)
+    return _add(Run(version=version, system=system, settings=checked, split=split, author=author))
+
+
+def decode_again(
+    checkpoint: Checkpoint,
+    version: Version,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    split: str = Run.HELD_OUT,
+    author: Member | None = None,
+) -> Run:
+    """Like `create`, for a run that summarizes with a checkpoint's weights and trains nothing."""
+    reading.check_usable(checkpoint)
+    record = checkpoint.read_record()
+    changed = {name: v for name, v in (settings or {}).items() if v != record.settings.get(name)}
+    summarizer = checkpoints.configured(record, changed)
+    summarizer.settings.check_for(version.kinds)
+    run_checks.check_summarizing(version, summarizer, split)
+    run_checks.check_unseen(version, record, split)
+    values = summarizer.settings.values_for(version.kinds)
+    asked = checkpoint.run.settings | {name: values[name] for name in changed}
+    given = {"settings": asked, "split": split, "author": author}
+    return _add(Run(version=version, system=checkpoint.system, source=checkpoint, **given))
+
+
+@transaction.atomic
+def _add(run: Run) -> Run:
+    version = run.version
     version.project.lock()
-    alike = version.runs.filter(system=system, split=split)
-    if same := next((run for run in alike if run.settings == checked), None):
+    alike = _with_same_weights(run)
+    if same := next(
+        (r for r in alike if (r.settings, r.splits) == (run.settings, run.splits)), None
+    ):
         return same
-    number, name = next_number(version), find_system(system).title
-    while version.runs.filter(name__iexact=name).exists():
-        name = f"{name} #{number}"
-    return version.runs.create(
-        number=number, name=name, system=system, split=split, settings=checked, author=author
-    )
+    run.number, run.name = next_number(version), find_system(run.system).title
+    while version.runs.filter(name__iexact=run.name).exists():
+        run.name = f"{run.name} #{run.number}"
+    run.save()
+    return run
+
+
+def _with_same_weights(run: Run) -> QuerySet[Run]:
+    others = run.version.runs.filter(system=run.system)
+    if run.source:
+        return others.filter(Q(source=run.source) | Q(checkpoint=run.source))
+    # Training anew is the only way back to weights that were pruned.
+    pruned = Q(finished_at__isnull=False, checkpoint__pruned_at__isnull=False)
+    return others.filter(source=None).exclude(pruned)
 
 
 def next_number(version: Version) -> int:
@@ -64,46 +110,30 @@ def start(run: Run) -> bool:
         title=f"{run.title} on version {version.number}",
         scope=version.project.job_scope,
         arguments={"run_id": run.pk},
-        link=version.leaderboard_url,
+        link=run.get_absolute_url(),
     )
     run.save(update_fields=["job"])
     return True
 
 
-def execute(run: Run, progress: Progress = silent) -> None:
-    """Fit the system on the train split, summarize the run's split, and store and score that."""
+def execute(run: Run, progress: Progress = silent, log: Log = lambda _: None) -> None:
+    """Train or fit the system, summarize the run's splits, and store and score that.
+
+    Called again, it takes up where it stopped.
+    """
     if not run.finished_at:
-        _summarize(run, progress)
+        summarizing.summarize(run, WithTimeLeft(progress), log)
     scores.score_run(run, progress)
 
 
-def _summarize(run: Run, progress: Progress) -> None:
-    system = find_system(run.system)
-    # The row holds what `create` accepted, with the operator's settings at their defaults.
-    summarizer = system(system.settings_type.parse(run.settings, from_operator=True))
-    running.fit(summarizer, snapshots.examples(run.version, "train"), progress)
-    entry_ids = list(snapshots.entries(run.version, run.split).values_list("pk", flat=True))
-    examples = snapshots.examples(run.version, run.split)
-    results = running.summarize(summarizer, examples, len(entry_ids), progress)
-    outputs = [
-        Output(run=run, entry_id=entry_id, summaries=summaries)
-        for entry_id, (_, summaries) in zip(entry_ids, results, strict=True)
-    ]
-    _store(run, outputs, summarizer.settings.values_for(run.version.kinds))
-
-
 @transaction.atomic
-def _store(run: Run, outputs: list[Output], settings: dict[str, Any]) -> None:
-    """Of any number of attempts, only the first to get here stores anything."""
-    run.finished_at, run.fitted_settings = timezone.now(), settings
-    unfinished = Run.objects.filter(pk=run.pk, finished_at=None)
-    if unfinished.update(finished_at=run.finished_at, fitted_settings=settings):
-        Output.objects.bulk_create(outputs, batch_size=1000)
-
-
 def remove(run: Run, *, by: Member) -> None:
     if not (by.is_lead or run.author_id == by.pk):
         raise InputError("Only a lead or the person who started a run can remove it.")
     if run.job and run.job.is_active:
         raise InputError("Cancel this run before you remove it.")
+    run.version.project.lock()
+    if later := Run.objects.filter(source__run=run).select_related("version"):
+        names = ", ".join(f"run {r.number} of version {r.version.number}" for r in later)
+        raise InputError(f"First remove what was decoded from this run's checkpoint: {names}.")
     run.delete()

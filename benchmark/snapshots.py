@@ -1,6 +1,6 @@
 """A version's examples as a file: one canonical line each, whose SHA-256 is the version's hash."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -56,6 +56,11 @@ def examples(version: Version, split: str = "") -> Iterator[Example]:
     """Read one split, or all of them, in the order of their entries."""
     if first := entries(version, split).first():
         yield from _read(version, first.offset, version.sizes[split] if split else version.size)
+
+
+def examples_of(version: Version, splits: Iterable[str]) -> Iterator[Example]:
+    for split in splits:
+        yield from examples(version, split)
 
 
 def example(entry: Entry) -> Example:

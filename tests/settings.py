@@ -7,8 +7,10 @@ import tempfile
 
 os.environ["SUMBENCH_DATA"] = tempfile.mkdtemp(prefix="sumbench-test-")
 atexit.register(shutil.rmtree, os.environ["SUMBENCH_DATA"], ignore_errors=True)
-for name in ("REDIS_URL", "SUMBENCH_URL", "SUMBENCH_DEBUG"):  # These belong to a real site.
-    os.environ.pop(name, None)
+# These belong to a real site.
+for name in ("URL", "DEBUG", "MODELS", "CHECKPOINTS_KEPT"):
+    os.environ.pop(f"SUMBENCH_{name}", None)
+os.environ.pop("REDIS_URL", None)
 
 from sumbench.settings import *  # noqa: E402, F403
 from sumbench.settings import DATA_DIR, DATABASES  # noqa: E402

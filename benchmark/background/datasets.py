@@ -2,6 +2,7 @@ from typing import Any
 
 from annotation.models import Project
 from benchmark import runs, versions
+from benchmark.allowed_models import without_paths
 from benchmark.models import Run
 from jobs.registry import job
 from jobs.running import JobContext
@@ -25,4 +26,7 @@ def run(context: JobContext, *, run_id: int) -> None:
     found = Run.objects.select_related("version").filter(pk=run_id).first()
     if found is None:
         raise InputError("This run has been removed.")
-    runs.execute(found, context.progress)
+    try:
+        runs.execute(found, context.progress, lambda text: context.log(without_paths(text)))
+    except InputError as error:
+        raise InputError(without_paths(str(error))) from error

@@ -1,23 +1,28 @@
 """The runs made on a version, and their outputs."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
 from django.urls import reverse
 
 from annotation.models import Member
+from benchmark import allowed_models
 from benchmark.models.checkpoints import Checkpoint
 from benchmark.models.versions import Entry, Version
 from jobs.models import Job
+from modeling.examples import SPLITS
 
 if TYPE_CHECKING:
     from modeling.summarizers.base import Summarizer
+    from modeling.summarizers.settings import Option
 
 
 class Run(models.Model):
     """One system, with its settings, on one version."""
 
     UPLOADED = "uploaded"  # the system of a run that was made elsewhere
+    HELD_OUT = "held-out"  # as a split: dev and test
     LONGEST_NAME = 100
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="runs", db_index=False)
@@ -25,7 +30,7 @@ class Run(models.Model):
     author = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=LONGEST_NAME, blank=True)  # distinct within its version
     system = models.CharField(max_length=100)
-    split = models.CharField(max_length=10, blank=True)  # empty for several
+    split = models.CharField(max_length=10, blank=True)  # empty for all, or for an upload's several
     settings = models.JSONField()  # as asked for
     fitted_settings = models.JSONField(null=True)  # with what was left open filled in
     upload = models.JSONField(null=True)  # its "files", "splits" and the "faults" accepted
@@ -46,6 +51,25 @@ class Run(models.Model):
         return reverse("run", args=[self.version.project.slug, self.version.number, self.pk])
 
     @property
+    def leaderboard_url(self) -> str:
+        return f"{self.version.leaderboard_url}?split={self.splits[-1]}"
+
+    @property
+    def side_by_side_url(self) -> str:
+        page = reverse("side_by_side", args=[self.version.project.slug, self.version.number])
+        return f"{page}?run={self.pk}" + (f"&split={self.split}" if self.split in SPLITS else "")
+
+    @classmethod
+    def splits_of(cls, version: Version, split: str) -> list[str]:
+        """Return the splits with examples that a choice of split stands for."""
+        named = {"": SPLITS, cls.HELD_OUT: ("dev", "test")}.get(split, (split,))
+        return [name for name in version.splits if name in named]
+
+    @property
+    def splits(self) -> list[str]:
+        return self.upload["splits"] if self.upload else self.splits_of(self.version, self.split)
+
+    @property
     def summarizer(self) -> "type[Summarizer] | None":
         """None once the system is uninstalled. Its outputs can still be read."""
         from modeling.summarizers import SYSTEMS  # Here, to spare every command pydantic's import.
@@ -57,10 +81,42 @@ class Run(models.Model):
         return self.name or (self.summarizer.title if self.summarizer else self.system)
 
     @property
+    def is_neural(self) -> bool:
+        from modeling.summarizers.learner import Learner
+
+        return bool(self.summarizer and issubclass(self.summarizer, Learner))
+
+    @property
+    def trains(self) -> bool:
+        if self.source_id or not (self.summarizer and self.is_neural):
+            return False
+        learner: Any = self.summarizer(
+            self.summarizer.settings_type.model_construct(**self.settings)
+        )
+        return learner.trains
+
+    @property
     def described_settings(self) -> list[tuple[str, Any]]:
+        """Its main settings, and those details that were chosen."""
+        return self._described(
+            o for o in self._options if not o.is_detail or self.settings.get(o.name) != o.default
+        )
+
+    @property
+    def all_settings(self) -> list[tuple[str, Any]]:
+        return self._described(self._options)
+
+    @property
+    def _options(self) -> "list[Option]":
+        return self.summarizer.settings_type.options() if self.summarizer else []
+
+    def _described(self, options: "Iterable[Option]") -> list[tuple[str, Any]]:
         values = self.fitted_settings or self.settings
-        options = self.summarizer.settings_type.options() if self.summarizer else []
-        return [(o.title, values[o.name]) for o in options if values.get(o.name) is not None]
+        return [
+            (option.title, allowed_models.name_of(value) if option.names_model else value)
+            for option in options
+            if (value := values.get(option.name)) not in (None, "")
+        ]
 
 
 class Output(models.Model):

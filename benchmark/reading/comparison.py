@@ -8,6 +8,7 @@ from math import isnan
 from benchmark import scores, snapshots
 from benchmark.models import Entry, Output, Run, Score
 from benchmark.reading.marking import CutSource, SourcePiece, Text, mark
+from benchmark.reading.picks import Choice, Picks, picks_of
 from modeling.dataset_statistics import category_name
 from modeling.examples import Example, Origin, Passage, Source
 from modeling.parts import Part, parts_of
@@ -41,6 +42,8 @@ class Row:
     run: Run
     cells: list[Cell]  # none where the run has no output for this example
     scores: list[Figure]
+    tokens_cut: int = 0  # from its input, to fit the model
+    picks: Picks | None = None
 
     @property
     def main_scores(self) -> list[Figure]:
@@ -63,6 +66,11 @@ class Row:
 class Answer:
     passage: Passage
     pieces: list[SourcePiece]
+    choices: list[Choice]  # of each run that has a classifier
+
+    @property
+    def is_picked(self) -> bool:
+        return any(choice.is_picked for choice in self.choices)
 
     @property
     def origin(self) -> str:
@@ -97,19 +105,24 @@ def compare(entry: Entry, runs: Sequence[Run]) -> Comparison:
     example = snapshots.example(entry)
     sources = [CutSource(source, side) for side, source in enumerate(example.sources)]
     columns = [Column(part, _subject(part, example)) for part in parts_of(sources)]
-    made = dict(Output.objects.filter(entry=entry, run__in=runs).values_list("run", "summaries"))
+    made = {output.run_id: output for output in Output.objects.filter(entry=entry, run__in=runs)}
     figures = _scores(entry, runs)
 
-    def cells(run: Run) -> list[Cell]:
+    def row(run: Run) -> Row:
+        if not (output := made.get(run.pk)):
+            return Row(run, [], figures[run.pk])
         verdicts = scores.supported_sentences(run, entry) or {}
-        return [_output(c, made[run.pk], example, sources, verdicts) for c in columns]
+        cells = [_output(c, output.summaries, example, sources, verdicts) for c in columns]
+        picks = picks_of(run, example, output.notes)
+        return Row(run, cells, figures[run.pk], output.notes.get("tokens_cut", 0), picks)
 
+    rows = list(map(row, runs))
     return Comparison(
         sources=sources,
         columns=columns,
         references=[_written(c, example.references[c.part.key], sources) for c in columns],
-        outputs=[Row(run, cells(run) if run.pk in made else [], figures[run.pk]) for run in runs],
-        product=_product(example, columns[0], sources[0]) if example.is_product else None,
+        outputs=rows,
+        product=_product(example, columns[0], sources[0], rows) if example.is_product else None,
     )
 
 
@@ -145,10 +158,15 @@ def _scores(entry: Entry, runs: Sequence[Run]) -> dict[int | None, list[Figure]]
     return found
 
 
-def _product(example: Example, column: Column, cut: CutSource) -> Product:
-    pieces = dict(cut.passages)
-    groups = by_question(cut.source.passages).values()
-    questions = [(group[0].question, [Answer(p, pieces[p]) for p in group]) for group in groups]
+def _product(example: Example, column: Column, cut: CutSource, rows: Sequence[Row]) -> Product:
+    pieces, passages = dict(cut.passages), cut.source.passages
+    picks = [row.picks.choices for row in rows if row.picks]
+    # By identity, since a file may hold one pair twice.
+    choices = {id(passage): own for passage, *own in zip(passages, *picks, strict=True)}
+    questions = [
+        (group[0].question, [Answer(p, pieces[p], choices[id(p)]) for p in group])
+        for group in by_question(passages).values()
+    ]
     return Product(cut.source, _written(column, [example.raw_summary], [cut]), questions)
 
 

@@ -1,14 +1,35 @@
+"""Starting and removing runs, and each run's page."""
+
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.access import ANALYSTS, project_page
 from annotation.models import Member
 from benchmark import runs
-from benchmark.forms import RunForm
+from benchmark.allowed_models import without_paths
+from benchmark.checkpoints import pruning
+from benchmark.models import Checkpoint, Run
+from benchmark.reading import run_facts
+from benchmark.run_forms import DecodeForm, RunForm
+from benchmark.views.checkpoints import curve_context
 from benchmark.views.versions import load_version, render_detail
+from modeling.errors import InputError
 from modeling.summarizers import find_system
+from modeling.summarizers.learner import Learner
+
+
+def _load_run(member: Member, number: int, run_id: int) -> Run:
+    return get_object_or_404(load_version(member, number).runs.select_related("job"), pk=run_id)
+
+
+def _checkpoint_of(run: Run) -> Checkpoint | None:
+    return run.source or Checkpoint.objects.filter(run=run).first()
 
 
 @require_POST
@@ -16,21 +37,82 @@ from modeling.summarizers import find_system
 def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version, system = load_version(member, number), find_system(request.POST.get("system", ""))
     form = RunForm(request.POST, version=version, system=system)
-    if not form.is_valid():
-        return render_detail(request, member, version, system=system(), form=form)
-    split = form.cleaned_data["split"]
-    run = runs.create(
-        version, system=system.name, settings=form.settings, split=split, author=member
-    )
-    if not runs.start(run):
+    if form.is_valid():
+        given = {"settings": form.settings, "split": form.cleaned_data["split"]}
+        try:
+            run = runs.create(version, system=system.name, author=member, **given)
+        except InputError as error:
+            form.add_error(None, without_paths(str(error)))
+        else:
+            is_new = _start(request, run)
+            if issubclass(system, Learner):
+                return redirect(run)
+            return redirect(version.get_absolute_url() + ("#runs" if is_new else ""))
+    return render_detail(request, member, version, system=system(), form=form)
+
+
+@require_POST
+@project_page(ANALYSTS)
+def decode_again(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
+    run = _load_run(member, number, run_id)
+    if not ((checkpoint := _checkpoint_of(run)) and checkpoint.record):
+        raise Http404
+    form = DecodeForm(request.POST, checkpoint=checkpoint, run=run)
+    if form.is_valid():
+        given = {"settings": form.settings, "split": form.cleaned_data["split"]}
+        try:
+            new = runs.decode_again(
+                checkpoint, form.cleaned_data["version"], author=member, **given
+            )
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            _start(request, new)
+            return redirect(new)
+    return _render(request, run, form=form)
+
+
+def _start(request: HttpRequest, run: Run) -> bool:
+    if not (is_new := runs.start(run)):
         messages.info(request, f"Run {run.number} has the same system, settings and split already.")
-        return redirect(version)
-    return redirect(f"{version.get_absolute_url()}#runs")
+    return is_new
+
+
+@project_page(ANALYSTS)
+def detail(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
+    return _render(request, _load_run(member, number, run_id))
+
+
+def _render(request: HttpRequest, run: Run, **overrides: Any) -> HttpResponse:
+    version, checkpoint = run.version, _checkpoint_of(run)
+    context = {
+        "version": version,
+        "run": run,
+        "checkpoint": checkpoint,
+        "facts": run_facts.describe(run, checkpoint),
+        "checkpoints_kept": settings.CHECKPOINTS_KEPT,
+        "resume_states_kept": pruning.RESUME_STATES_KEPT,
+        **curve_context(checkpoint),
+    }
+    if checkpoint and checkpoint.is_usable:
+        context["place"] = pruning.place(checkpoint)
+        context["form"] = run.summarizer and DecodeForm(checkpoint=checkpoint, run=run)
+    elif run.trains and run.job and run.job.is_active and not run.finished_at:
+        context["poll"] = reverse("run_curve", args=[version.project.slug, version.number, run.pk])
+    return render(request, "benchmark/run/detail.html", context | overrides)
 
 
 @require_POST
 @project_page(ANALYSTS)
 def remove(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
-    version = load_version(member, number)
-    runs.remove(get_object_or_404(version.runs, pk=run_id), by=member)
-    return redirect(version)
+    run = _load_run(member, number, run_id)
+    runs.remove(run, by=member)
+    return redirect(run.version)
+
+
+urlpatterns = [
+    path("runs/", start, name="run_start"),
+    path("runs/<int:run_id>/", detail, name="run"),
+    path("runs/<int:run_id>/decode/", decode_again, name="run_decode"),
+    path("runs/<int:run_id>/remove/", remove, name="run_remove"),
+]

@@ -13,17 +13,17 @@ from django.views.decorators.http import require_POST
 
 from annotation.access import ANALYSTS, LEADS, project_page
 from annotation.models import Item, Member, Project
-from benchmark import exports, versions
+from benchmark import exports, run_checks, versions
 from benchmark.background.datasets import FREEZE
 from benchmark.conventions import convention_of
-from benchmark.forms import FreezeForm, RunForm, TermsForm
+from benchmark.forms import FreezeForm, TermsForm
 from benchmark.models import Upload, Version
+from benchmark.run_forms import RunForm
 from jobs.models import Job
 from jobs.queue import enqueue
 from modeling.dataset_statistics import tabulate
 from modeling.examples import SPLITS
 from modeling.exports.targets import zipped
-from modeling.summarizers import SYSTEMS
 
 PAGE_SIZE = 25
 
@@ -98,7 +98,8 @@ def detail(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 def render_detail(
     request: HttpRequest, member: Member, version: Version, **overrides: Any
 ) -> HttpResponse:
-    system = SYSTEMS.get(request.GET.get("system", ""), next(iter(SYSTEMS.values())))
+    systems = run_checks.systems_for(version)
+    system = systems.get(request.GET.get("system", ""), next(iter(systems.values())))
     omissions = version.omissions.all()
     context = {
         "version": version,
@@ -107,7 +108,7 @@ def render_detail(
         "statistics": tabulate(version.statistics),
         "runs": version.runs.select_related("job"),
         "uploads": uploads_of(member).filter(version=version, stored_at=None),
-        "systems": SYSTEMS.values(),
+        "systems": systems.values(),
         "system": system(),
         "form": RunForm(version=version, system=system),
         "reasons": omissions.values("reason").annotate(count=Count("pk")).order_by("-count")[:8],

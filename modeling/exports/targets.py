@@ -33,11 +33,11 @@ class _Pipe(io.RawIOBase):
         return data
 
 
-def zipped(files: Iterable[File]) -> Iterator[bytes]:
+def zipped(files: Iterable[File], level: int = 1) -> Iterator[bytes]:
     """Stream a zip in flat memory. It holds no times, so the same files give the same bytes."""
     pipe = _Pipe()
-    # The lightest level, since someone is waiting for the download.
-    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    # By default the lightest level that compresses, since someone is waiting for the download.
+    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=level) as archive:
         for name, chunks in files:
             with archive.open(name, "w", force_zip64=True) as member:
                 for chunk in chunks:

@@ -1,6 +1,9 @@
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
 from sumbench import environment
 
 
@@ -20,3 +23,18 @@ def test_the_static_prefix_changes_with_any_file(tmp_path):
     assert environment.fingerprint(tmp_path) != before
     script.write_text("one")
     assert environment.fingerprint(tmp_path) == before
+
+
+def test_the_operators_models_replace_the_defaults(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ann")
+    monkeypatch.setenv("SUMBENCH_MODELS", "org/bart, ~/led,,org/bart")
+    assert environment.models() == ["org/bart", "/home/ann/led"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("models", "./led"), ("checkpoints_kept", "0"), ("checkpoints_kept", "all")]
+)
+def test_a_bad_value_names_its_variable(monkeypatch, name, value):
+    monkeypatch.setenv(variable := f"SUMBENCH_{name.upper()}", value)
+    with pytest.raises(ImproperlyConfigured, match=variable):
+        getattr(environment, name)()
