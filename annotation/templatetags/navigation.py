@@ -17,10 +17,11 @@ TABS = {
         ("review", "Review"),
         ("work", "Annotate"),
         ("versions", "Datasets"),
+        ("compare", "Compare"),
         ("jobs", "Jobs"),
         ("project_settings", "Settings"),
     ],
-    Role.RESEARCHER: [("versions", "Datasets"), ("jobs", "Jobs")],
+    Role.RESEARCHER: [("versions", "Datasets"), ("compare", "Compare"), ("jobs", "Jobs")],
     Role.ANNOTATOR: [],
 }
 

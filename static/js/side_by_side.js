@@ -6,11 +6,7 @@ import { shortcut } from "./keys.js";
 // A pointer on its way to the sources crosses other sentences, and must not choose them.
 const DWELL_MS = 120;
 
-const sentences = [...document.querySelectorAll("[data-behind]")];
-const box = document.getElementById("behind");
-const sources = document.getElementById("sources");
-const invitation = document.getElementById("behind-note")?.textContent;
-let current = null;
+let sentences, box, sources, invitation, current;
 let dwelling = null;
 
 function quote(source) {
@@ -55,22 +51,32 @@ function show(sentence) {
   if (found.length) sources.scrollTop = found[0].offsetTop - 60;
 }
 
-for (const sentence of sentences) {
-  sentence.addEventListener("focus", () => show(sentence));
-  sentence.addEventListener("pointerleave", () => clearTimeout(dwelling));
-  sentence.addEventListener("pointermove", () => {
-    clearTimeout(dwelling);
-    dwelling = setTimeout(show, DWELL_MS, sentence);
-  });
-}
-
 function step(by) {
   const from = current ? sentences.indexOf(current) + by : 0;
   sentences.at(from % sentences.length)?.focus();
 }
 
-document.getElementById("next-sentence")?.addEventListener("click", () => step(1));
-document.getElementById("behind-close")?.addEventListener("click", clear);
+/** Take up the summaries on the page. Call it again after replacing them. */
+export function attach() {
+  clearTimeout(dwelling);
+  sentences = [...document.querySelectorAll("[data-behind]")];
+  box = document.getElementById("behind");
+  sources = document.getElementById("sources");
+  invitation = document.getElementById("behind-note")?.textContent;
+  current = null;
+  for (const sentence of sentences) {
+    sentence.addEventListener("focus", () => show(sentence));
+    sentence.addEventListener("pointerleave", () => clearTimeout(dwelling));
+    sentence.addEventListener("pointermove", () => {
+      clearTimeout(dwelling);
+      dwelling = setTimeout(show, DWELL_MS, sentence);
+    });
+  }
+  document.getElementById("next-sentence")?.addEventListener("click", () => step(1));
+  document.getElementById("behind-close")?.addEventListener("click", clear);
+}
+
+attach();
 
 document.addEventListener("keydown", (event) => {
   const key = shortcut(event);
@@ -78,6 +84,6 @@ document.addEventListener("keydown", (event) => {
   if (key === "Escape" && current) clear();
   if (key === "/") {
     event.preventDefault();
-    document.getElementById("find").focus();
+    document.getElementById("find")?.focus();
   }
 });

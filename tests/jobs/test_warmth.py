@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from jobs import running, worker
 from jobs.models import Job, Queue, Worker
-from tests.jobs.test_worker import database_url, reaches
+from tests.fixtures.jobs import database_url, reaches
 from tests.waiting import eventually, has_ended
 
 pytestmark = [pytest.mark.concurrency, pytest.mark.django_db(transaction=True)]

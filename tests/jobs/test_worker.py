@@ -1,62 +1,24 @@
 """Real Celery workers in other processes, on the tests' database."""
 
-import os
-import sys
-from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
 from celery import Celery
-from django.db import connection
 from django.utils import timezone
 
 from jobs import queue
 from jobs.models import Job, Worker
-from perf.servers import started
 from sumbench import celery
 from tests import services
+from tests.fixtures.jobs import reaches
 from tests.waiting import eventually, has_ended
 
 pytestmark = [pytest.mark.concurrency, pytest.mark.django_db(transaction=True)]
 
 
-def database_url():
-    name = connection.settings_dict["NAME"]
-    if connection.vendor == "sqlite":
-        return f"sqlite:///{name}"
-    return f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}"
-
-
-@pytest.fixture
-def start_worker(tmp_path, pytestconfig):
-    with celery.app.connection_for_write() as broker:  # Other tests leave messages behind.
-        for name in ("cpu", "gpu"):
-            broker.default_channel.queue_purge(name)
-    log = tmp_path / "log"
-    with ExitStack() as stack:
-
-        def launch(name="cpu", **variables):
-            variables |= {
-                "DJANGO_SETTINGS_MODULE": "tests.jobs.sample.settings",
-                "DATABASE_URL": database_url(),
-            }
-            command = [sys.executable, "-m", "django", "worker", "--queue", name]
-            worker = started(
-                command, log=log, env=os.environ | variables, cwd=pytestconfig.rootpath
-            )
-            return stack.enter_context(worker).process
-
-        yield launch
-    assert "Traceback" not in log.read_text()
-
-
 @pytest.fixture
 def gate(tmp_path):
     return tmp_path / "gate"
-
-
-def reaches(job, state):
-    return eventually(Job.objects.filter(pk=job.pk, state=state).first)
 
 
 def process_of(job):
