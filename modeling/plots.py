@@ -85,7 +85,8 @@ def _draw(rows: Sequence[Point], label: str, line_at: float | None) -> Figure:
 
 def _draw_trials(trials: Sequence[Trial]) -> Figure:
     settings = list(dict.fromkeys(trial.setting for trial in trials))
-    figure = Figure(figsize=(5.5, 2.9 * len(settings)), layout="constrained")
+    figure = Figure(figsize=(5.5, 2.9 * len(settings)))
+    figure.set_layout_engine("constrained", hspace=0.08)
     for setting, [axes] in zip(
         settings, figure.subplots(len(settings), squeeze=False), strict=True
     ):
@@ -98,10 +99,12 @@ def _draw_path(axes: Axes, trials: Sequence[Trial]) -> None:
     places: dict[tuple[float, float], list[Trial]] = {}  # Values that do alike share a label.
     for trial in trials:
         places.setdefault((trial.overlap, trial.quality), []).append(trial)
-    axes.plot(*zip(*places, strict=True), color=_ACCENT, linewidth=1, marker="o", markersize=4)
+    # The line is faint, since labels cross it.
+    axes.plot(*zip(*places, strict=True), color=_ACCENT, linewidth=1, alpha=0.35)
+    axes.plot(*zip(*places, strict=True), "o", color=_ACCENT, markersize=4)
     for number, (place, here) in enumerate(places.items()):
         values = ", ".join(f"{t.value:g}{' (chosen)' * t.is_chosen}" for t in here)
-        offset = (0, -16 if number % 2 else 9)
+        offset = (0, -18 if number % 2 else 11)
         axes.annotate(
             f"{symbol} = {values}", place, offset, textcoords="offset points", ha="center"
         )

@@ -32,6 +32,7 @@ class _Material:
     dev: list[Example]
     kinds: frozenset[str]
     corpus: Screened | None
+    trained_on: TrainedOn
 
 
 def train(
@@ -96,9 +97,7 @@ def configured(record: Record, overrides: Mapping[str, Any]) -> Learner:
 
 def refuse_seen(record: Record, examples: Iterable[Example]) -> None:
     """Refuse to summarize entities that the checkpoint trained on, even under other ids."""
-    learnt = record.trained_on
-    seen = Seen([*learnt.train, *learnt.corpus], learnt.fingerprints)
-    if known := seen.known(examples):
+    if known := _seen(record.trained_on).known(examples):
         raise InputError(
             f"The checkpoint trained on {len(known):,} of these entities, so its scores would "
             f"flatter it: {listed(known, 5)}. Choose a split that it has not seen."
@@ -123,20 +122,41 @@ def _gather(
         raise InputError("These settings take the model as it is, so there is nothing to train.")
     if not learner.reads_corpus and not any(any(e.references.values()) for e in train):
         raise InputError("There is nothing to learn from: no train example has a reference.")
-    _check_apart(train, examples, watcher)
-    if corpus is None or not learner.reads_corpus:
-        return _Material(train, dev, kinds, None)
-    return _Material(train, dev, kinds, Screened(corpus, Seen.of(examples), watcher.progress))
+    screened = None
+    if corpus and learner.reads_corpus:
+        screened = Screened(corpus, Seen.of(examples), watcher.progress)
+    trained_on = _trained_on(learner, Seen.of(train), screened.kept if screened else Seen())
+    _check_apart(_seen(trained_on), examples, watcher)
+    return _Material(train, dev, kinds, screened, trained_on)
 
 
-def _check_apart(train: list[Example], examples: Sequence[Example], watcher: Watcher) -> None:
+def _trained_on(learner: Learner, train: Seen, corpus: Seen) -> TrainedOn:
+    inherited = _inherited(getattr(learner.settings, "model", ""))
+    return TrainedOn(
+        train=sorted(train.ids.union(inherited.train)),
+        corpus=sorted(corpus.ids.union(inherited.corpus)),
+        fingerprints=train.packed() + corpus.packed() + inherited.fingerprints,
+    )
+
+
+def _inherited(model: str) -> TrainedOn:
+    """A model that starts from another checkpoint's has seen all that that one saw."""
+    if model and Path(model).is_dir() and folders.is_finished(base := Path(model).resolve().parent):
+        return folders.read(base).trained_on
+    return TrainedOn()
+
+
+def _seen(learnt: TrainedOn) -> Seen:
+    return Seen([*learnt.train, *learnt.corpus], learnt.fingerprints)
+
+
+def _check_apart(seen: Seen, examples: Sequence[Example], watcher: Watcher) -> None:
     """Say before the hours of training what would be refused after them."""
-    seen = Seen.of(train)
     if known := seen.known(example for example in examples if example.split == "dev"):
-        raise InputError(f"These dev entities are in train too: {listed(known, 5)}.")
+        raise InputError(f"These dev entities would be trained on too: {listed(known, 5)}.")
     if known := seen.known(example for example in examples if example.split == "test"):
         watcher.log(
-            f"These held-out entities are in train too, so the checkpoint will refuse them: "
+            f"These held-out entities are trained on too, so the checkpoint will refuse them: "
             f"{listed(known, 5)}."
         )
 
@@ -182,26 +202,9 @@ def _record(learner: Learner, plan: Plan, material: _Material, findings: Finding
         kinds=sorted(material.kinds),
         sizes={"train": len(material.train), "dev": len(material.dev)},
         libraries=library_versions(),
-        trained_on=_trained_on(material, settings.get("model")),
+        trained_on=material.trained_on,
         findings=findings,
     )
-
-
-def _trained_on(material: _Material, model: str | None) -> TrainedOn:
-    train, corpus = Seen.of(material.train), material.corpus.kept if material.corpus else Seen()
-    inherited = _inherited(model)
-    return TrainedOn(
-        train=sorted(train.ids.union(inherited.train)),
-        corpus=sorted(corpus.ids.union(inherited.corpus)),
-        fingerprints=train.packed() + corpus.packed() + inherited.fingerprints,
-    )
-
-
-def _inherited(model: str | None) -> TrainedOn:
-    """A model that starts from another checkpoint's has seen all that that one saw."""
-    if model and Path(model).is_dir() and folders.is_finished(base := Path(model).resolve().parent):
-        return folders.read(base).trained_on
-    return TrainedOn()
 
 
 def _notes(material: _Material) -> Iterable[str]:
@@ -210,5 +213,7 @@ def _notes(material: _Material) -> Iterable[str]:
             f"{count:,} of {len(material.train):,} train products have no seed labels. Where a "
             "system learns seeds, each question's first answer stood in."
         )
+    if not material.dev:
+        yield "There was no dev split to choose by, so the last weights were kept."
     if material.corpus and (count := len(material.corpus.left_out)):
         yield f"Entities left out of the corpus because they are in the benchmark: {count:,}."

@@ -15,6 +15,7 @@ from modeling.formats.fields import split_named
 from modeling.formats.files import open_paths
 from modeling.formats.names import listed
 from modeling.formats.records import Finished, Review
+from modeling.progress import Progress
 from modeling.summarizers import checkpoints, running
 from modeling.summarizers.base import Texts
 from modeling.summarizers.files import no_such_split
@@ -52,7 +53,8 @@ def train_on_files(
         for path in leave_out:
             examples += _only("", read_examples([path], allow_leaks=True))
         examples += _only("", list(_beside(dataset, [dev, *leave_out], watcher.log)))
-    entities = cache(partial(_read_corpus, corpus, columns or {})) if corpus else None
+    read = partial(_read_corpus, corpus, columns or {}, watcher.progress)
+    entities = cache(read) if corpus else None
     return checkpoints.train(learner, examples, out, corpus=entities, watcher=watcher)
 
 
@@ -88,9 +90,12 @@ def _without_split(path: Path) -> str:
     )
 
 
-def _read_corpus(paths: Sequence[Path], columns: Columns) -> list[tuple[str, Texts]]:
+def _read_corpus(
+    paths: Sequence[Path], columns: Columns, progress: Progress
+) -> list[tuple[str, Texts]]:
     reviews = defaultdict(list)
-    for record in read_corpus(open_paths(paths), {EVERY_TABLE: columns}):
+    for done, record in enumerate(read_corpus(open_paths(paths), {EVERY_TABLE: columns})):
+        progress(done, None, "Reading the corpus's files")
         if isinstance(record, Review):
             reviews[record.subject.id].append(record.text)
         elif isinstance(record, Finished) and record.has_text:

@@ -94,7 +94,7 @@ def _data(record: Record) -> Iterator[str]:
     if record.corpus_hash:
         rows.append(("Entities in the corpus", f"{len(record.trained_on.corpus):,}"))
         rows.append(("Corpus's SHA-256", f"`{record.corpus_hash}`"))
-    rows.append(("Training examples made of these", f"{record.findings.examples:,}"))
+    rows.append(("Examples trained on", f"{record.findings.examples:,}"))
     yield grid(["What", "Value"], rows)
     yield cut_input(record.findings)
 

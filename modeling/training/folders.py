@@ -57,7 +57,9 @@ def check(folder: Path, plan: Plan) -> None:
     elif is_resumable(folder):
         differences = _parse(Plan, folder / _PLAN).differences(plan)
         held = "an unfinished training"
-        advice = "Ask for the same to resume it, or give another folder."
+        advice = (
+            "Ask the same to resume it. To start afresh, give another folder or delete this one."
+        )
     else:
         check_usable(folder)
         return
@@ -83,6 +85,9 @@ def claimed(folder: Path, plan: Plan) -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise InputError(f"Another training is writing to {folder} now.") from None
+        check(folder, plan)  # Another may have come and gone since the caller looked.
+        if is_finished(folder):
+            raise InputError(f"Another training has just finished in {folder}.")
         _write(folder / _PLAN, plan.model_dump_json(indent=2).encode())
         yield
 
@@ -102,9 +107,10 @@ def tidy(folder: Path) -> None:
 
 
 def _holds_anything(folder: Path) -> bool:
-    """Leave aside what `claimed` writes: a training that failed at once has nothing to lose."""
+    """Hidden files do not count, nor does the claim of a training that failed at once."""
     ours = {Path(RESUME_FOLDER), _LOCK, _PLAN, _unfinished(_PLAN)}
-    return any(path.relative_to(folder) not in ours for path in folder.rglob("*"))
+    held = (path.relative_to(folder) for path in folder.rglob("*"))
+    return any(path not in ours and not path.parts[0].startswith(".") for path in held)
 
 
 def _parse(kind: type[P], path: Path) -> P:

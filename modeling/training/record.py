@@ -43,7 +43,7 @@ class TrainedOn(BaseModel):
     train: list[str] = []
     corpus: list[str] = []
     # Their texts' fingerprints. They can run to megabytes, so they have a file of their own.
-    fingerprints: bytes = Field(b"", exclude=True, repr=False)
+    fingerprints: bytes = Field(default=b"", exclude=True, repr=False)
 
 
 class Record(Plan):

@@ -68,10 +68,10 @@ def _trials(
     figure = overlap.likeness.figures[0]
     qualities = AgainstReferences(overlap.likeness).score(pairs, systems)
     overlaps = overlap.score(pairs, systems)
-    keys = (f"{overlap.only}.{figure.key}", f"{overlap.only}.{overlap.figures[0].key}")
+    quality_key, overlap_key = (f"{overlap.only}.{f.key}" for f in (figure, overlap.figures[0]))
     return [
-        Trial(setting, value, figure.title, *map(_mean, scores, keys))
-        for value, *scores in zip(written, qualities, overlaps, strict=True)
+        Trial(setting, value, figure.title, _mean(good, quality_key), _mean(alike, overlap_key))
+        for value, good, alike in zip(written, qualities, overlaps, strict=True)
     ]
 
 

@@ -14,6 +14,9 @@ from tqdm import tqdm
 from modeling.errors import InputError
 from sumbench import database
 
+# Time left goes by the mean pace, since slow steps, such as scoring on dev, come now and then.
+_BAR: dict[str, Any] = {"leave": False, "disable": None, "unit": "", "smoothing": 0}
+
 
 @dataclass(frozen=True)
 class Report:
@@ -31,9 +34,7 @@ class ProgressBar:
         if self._bar is None or self._bar.total != total or done < self._bar.n:
             self.close()
             # Starting at `done` keeps work that was resumed out of the time left.
-            self._bar = tqdm(
-                total=total, initial=done, desc=note, leave=False, disable=None, unit=""
-            )
+            self._bar = tqdm(total=total, initial=done, desc=note, **_BAR)
         self._bar.set_description_str(note, refresh=False)
         self._bar.update(done - self._bar.n)
 

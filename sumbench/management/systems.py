@@ -14,7 +14,7 @@ from modeling.summarizers.settings import Option
 
 # Keeps a setting apart from a command's own option of the same name.
 _PREFIX = "setting_"
-_METAVARS = {"integer": "N", "number": "X", "string": "NAME", "boolean": "true|false"}
+_METAVARS = {"integer": "N", "number": "X", "string": "TEXT", "boolean": "true|false"}
 
 
 def add_arguments(parser: CommandParser, *, for_training: bool) -> None:
@@ -31,7 +31,7 @@ def add_arguments(parser: CommandParser, *, for_training: bool) -> None:
         title = f"settings of {', '.join(options)}"
         if title not in groups:
             groups[title] = parser.add_argument_group(title)
-        is_idle = option.trains and not option.names_model and not for_training
+        is_idle = _only_for_training(option) and not for_training
         groups[title].add_argument(
             f"--{name.replace('_', '-')}",
             dest=_PREFIX + name,
@@ -53,18 +53,24 @@ def build(options: dict[str, Any]) -> Summarizer:
     return system(system.settings_type.parse(given_settings(options), from_operator=True))
 
 
+def _only_for_training(option: Option) -> bool:
+    """Free text, as a model's name or a prompt, also bears on a model that runs as it is."""
+    return option.trains and (option.type != "string" or bool(option.choices))
+
+
 def _help(option: Option, by_system: dict[str, Option]) -> str:
     examples = "products" if option.kind in PRODUCT_KINDS else "pairs"
     only = f" For {examples} only." if option.kind else ""
+    title = "" if option.title.lower() == option.name.replace("_", " ") else f"{option.title}. "
     systems: dict[str, list[str]] = defaultdict(list)
     for system, own in by_system.items():
         systems[_meaning(own)].append(system)
     if len(systems) == 1:
-        return f"{option.title}. {_meaning(option)}{only}"
+        return f"{title}{_meaning(option)}{only}"
     meanings = (f"For {', '.join(names)}: {meaning}" for meaning, names in systems.items())
-    return f"{option.title}. {' '.join(meanings)}{only}"
+    return f"{title}{' '.join(meanings)}{only}"
 
 
 def _meaning(option: Option) -> str:
-    default = "" if option.default is None else f" Default: {option.default}."
+    default = "" if option.default in (None, "") else f" Default: {option.default}."
     return option.description + default

@@ -51,7 +51,9 @@ def test_only_responses_need_no_version(project, sumbench, tmp_path):
 
 
 def test_systems(sumbench):
-    assert [system["name"] for system in sumbench("systems")] == ["lexrank-tfidf", "lexrank-bert"]
+    names = [system["name"] for system in sumbench("systems")]
+    assert names[:2] == ["lexrank-tfidf", "lexrank-bert"]
+    assert set(names[2:]) == {"cocosum", "led", "hierled", "dedupled", "seq2seq"}
 
 
 def test_summarize_fits_on_train_and_writes_one_split(version, dataset, sumbench, tmp_path):

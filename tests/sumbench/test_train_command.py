@@ -87,7 +87,7 @@ def test_files_without_a_split_count_as_train_and_dev(train, out, tmp_path):
         write_pairs(tmp_path / "a.json", "12", "78"),
         write_pairs(tmp_path / "b.json", "34"),
     )
-    with pytest.raises(CommandError, match="in train too: 1, 2"):
+    with pytest.raises(CommandError, match="trained on too: 1, 2"):
         train(big, "--dev", big)
     assert train(big, "--dev", small, "--json")["sizes"] == {"train": 2, "dev": 1}
 

@@ -62,8 +62,8 @@ class Command(base.Command):
         learner, out = systems.build(options), options["out"]
         if not isinstance(learner, Learner):
             raise InputError(f"{learner.name} trains no weights. Run it with `sumbench summarize`.")
-        is_main, was_finished = processes.team().is_main_process, folders.is_finished(out)
-        watcher = self._watcher() if is_main else Watcher()
+        team, was_finished = processes.team(), folders.is_finished(out)
+        watcher = self._watcher() if team.is_main_process else Watcher()
         data = {name: options[name] for name in ("dev", "corpus", "leave_out")}
         data["columns"] = chosen_columns(options["map"], REVIEWS.fields)
         try:
@@ -71,7 +71,8 @@ class Command(base.Command):
         except (KeyboardInterrupt, SystemExit):
             watcher.log(_how_to_resume(out))
             raise
-        return _report(record, out, was_finished) if is_main else None
+        team.destroy_process_group()
+        return _report(record, out, was_finished) if team.is_main_process else None
 
     def _watcher(self) -> Watcher:
         told: set[tuple[str, int]] = set()

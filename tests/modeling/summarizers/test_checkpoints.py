@@ -96,6 +96,7 @@ def test_a_folder_with_other_things_is_left_alone(parrot, tmp_path, name):
 
 
 def test_a_training_that_saved_nothing_gives_way(parrot, tmp_path):
+    (tmp_path / ".gitkeep").touch()
     mistyped = parrot(model="org/bsae")
     mistyped.train = lambda *_: kill()
     interrupt(mistyped, tmp_path)
@@ -162,7 +163,7 @@ def test_a_model_from_another_checkpoint_has_seen_its_entities(parrot, tmp_path)
     [
         ({"steps": 0}, EXAMPLES, "nothing to train"),
         ({}, EXAMPLES[1:], "no train example has a reference"),
-        ({}, [EXAMPLES[0], hotels("2", "3", "dev")], "in train too: 2"),
+        ({}, [EXAMPLES[0], hotels("2", "3", "dev")], "trained on too: 2"),
         ({}, [EXAMPLES[0], product(split="train")], "both pairs and products"),
     ],
 )
@@ -175,7 +176,7 @@ def test_what_cannot_be_trained_on_writes_nothing(parrot, tmp_path, settings, ex
 def test_stand_ins_are_noted(parrot, tmp_path):
     labelled = product(split="train", summary=["It fits."])
     bare = tuple(replace(p, origin="", rewrites=()) for p in labelled.sources[0].passages)
-    examples = [labelled, product("B02", bare, "train")]
+    examples = [labelled, product("B02", bare, "train"), product("B03", split="dev")]
     [note] = checkpoints.train(parrot(), examples, tmp_path).findings.notes
     assert note.startswith("1 of 2 train products have no seed labels")
 
