@@ -37,7 +37,7 @@ def _bart_stack(stack: Any, hardware: Hardware) -> Stack:
     return Stack(
         layers=[_bart_layer(layer, hardware) for layer in stack.layers],
         words=_lookup(stack.embed_tokens, scale=config.d_model**0.5 if is_scaled else 1),
-        positions=lambda places: _rows(table.weight, (places + offset).clamp(max=last)),
+        positions=lambda places: _rows(table, (places + offset).clamp(max=last)),
         first_norm=getattr(stack, "layernorm_embedding", unchanged),
         last_norm=getattr(stack, "layer_norm", unchanged),
         norms_first=config.model_type == "pegasus",
@@ -104,13 +104,13 @@ def _t5_layer(parts: Any, hardware: Hardware) -> Layer:
 
 
 def _lookup(table: nn.Embedding, scale: float = 1) -> Function:
-    words = partial(_rows, table.weight)
+    words = partial(_rows, table)
     return words if scale == 1 else lambda tokens: words(tokens) * scale
 
 
-def _rows(table: Tensor, indices: Tensor) -> Tensor:
+def _rows(table: nn.Embedding, indices: Tensor) -> Tensor:
     # On a CPU, a dense gradient for a few rows of a large table costs more than a layer does.
-    return F.embedding(indices, table, sparse=table.is_cpu)
+    return F.embedding(indices, table.weight, table.padding_idx, sparse=indices.is_cpu)
 
 
 FAMILIES = {"bart": _bart_like, "led": _bart_like, "pegasus": _bart_like, "t5": _t5}

@@ -1,5 +1,6 @@
 """A model's weights and tokenizer, as they are loaded, trained and saved."""
 
+import shutil
 from collections.abc import Collection
 from functools import partial
 from pathlib import Path
@@ -57,6 +58,8 @@ class Weights(nn.Module):
         self.tokenizer.save_pretrained(folder)
         if self.additions:
             save_file(self.additions.state_dict(), folder / _ADDITIONS_FILE)
+        for path in folder.glob("*.safetensors"):  # They are made for their owner's eyes only.
+            shutil.copymode(folder / "config.json", path)
 
 
 def _read(families: Collection[str], name: str, **options: Any) -> tuple[Any, Any]:

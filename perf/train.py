@@ -1,0 +1,64 @@
+"""Training beside stock transformers: LED-base shapes, the same batches, precision and optimizer.
+
+Inputs are of mixed length, and targets have 128 tokens. The first update is reported apart.
+"""
+
+import argparse
+from collections.abc import Callable, Sequence
+from functools import partial
+from random import Random
+from typing import Any
+
+import torch
+
+from modeling.networks.hardware import detect
+from modeling.training.losses import Objective, Sample
+from modeling.training.updating import Updater
+from perf import networks, stock
+from perf.apart import Figures, apart
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    on_gpu = torch.cuda.is_available()
+    parser.add_argument("--tokens", type=int, nargs="+", default=[1000, 1800])
+    parser.add_argument("--batch", type=int, default=8 if on_gpu else 2)
+    parser.add_argument("--steps", type=int, default=30 if on_gpu else 4)
+
+
+def measure(options: argparse.Namespace) -> dict[str, Any]:
+    found = {}
+    for tokens in options.tokens:
+        first = networks.mixed(Random(0), options.batch, tokens)
+        lengths = first + networks.mixed(Random(1), options.batch * options.steps, tokens)
+        found[f"{tokens} tokens"] = beside(updates, lengths, options.batch)
+    ratio = min(case["ratio"] for case in found.values() if "ratio" in case)
+    return {"ratio": ratio, "hardware": str(detect()), **found}
+
+
+def beside(work: Callable[..., Figures], *arguments: Any) -> Figures:
+    ours, theirs = (apart(work, side, *arguments) for side in ("ours", "stock"))
+    assert ours
+    if not theirs:
+        return {"ours": ours, "stock": "out of memory"}
+    ratio, memory = ours["per s"] / theirs["per s"], ours["peak GiB"] / theirs["peak GiB"]
+    return {"ratio": ratio, "share of memory": memory, "ours": ours, "stock": theirs}
+
+
+def updates(side: str, lengths: Sequence[int], size: int) -> Figures:
+    """Time batches of inputs of these lengths. The first batch is the warm-up."""
+    hardware, random = detect(), Random(0)
+    weights = networks.led_base().to(hardware.device)
+    reader, samples = stock.reader(weights), []
+    for tokens in lengths:
+        target = reader.target(networks.words(random, networks.SUMMARY_TOKENS - 2))
+        samples.append(Sample(reader.input([networks.passages(random, tokens)]), [target]))
+    update: Callable[..., object]
+    if side == "ours":
+        update = partial(Updater(weights, Objective(), hardware).update, rate=1e-5)
+    else:
+        update = stock.trainer(weights)
+    first, *rest = (
+        networks.seconds(update, samples[start : start + size])
+        for start in range(0, len(samples), size)
+    )
+    return {"warm-up s": first, "per s": len(rest) * size / sum(rest)}
