@@ -9,6 +9,7 @@ from annotation.models import Project
 from benchmark import checkpoints as stored
 from benchmark.compare import sources, writers
 from benchmark.compare.questions import Question
+from benchmark.models import Checkpoint
 from jobs.models import storable
 from modeling.errors import InputError
 from modeling.examples import Example
@@ -24,7 +25,7 @@ class Loaded:
     seen: Seen
 
 
-_loaded: dict[tuple[str, int], Loaded] = {}  # by its writer's key and edition; never more than one
+_loaded: dict[tuple[int, int], Loaded] = {}  # by checkpoint and attempt; never more than one
 
 
 def answer(question: Question, progress: Progress = silent) -> dict[str, Any]:
@@ -32,15 +33,8 @@ def answer(question: Question, progress: Progress = silent) -> dict[str, Any]:
     if writer is None:
         raise InputError("This checkpoint has been pruned or removed. Choose another.")
     example, began = sources.load(question.selections), time.perf_counter()
-    identity = (writer.key, writer.edition)
-    was_loaded = identity in _loaded
-    if not was_loaded:
-        progress(0, None, "Loading the model")
-        _loaded.clear()
-        gc.collect()  # Two models may not fit, and a network's parts refer to each other.
-        _loaded[identity] = _load(writer)
-    loaded, ready = _loaded[identity], time.perf_counter()
-    summarizer = loaded.summarizer
+    loaded = _trained(writer.checkpoint, progress) if writer.checkpoint else _untrained(writer)
+    summarizer, ready = loaded.summarizer, time.perf_counter()
     summarizer.settings = summarizer.settings.model_copy(update=question.settings)
     [(_, summaries)] = running.summarize(summarizer, [example], 1, progress)
     return {
@@ -49,17 +43,27 @@ def answer(question: Question, progress: Progress = silent) -> dict[str, Any]:
         "summaries": {part: storable(text) for part, text in summaries.items()},
         "notes": running.notes(summarizer, example, summaries),
         "trained_on": [s.id for s in example.sources if loaded.seen.known([Example((s,), {})])],
-        "loading_seconds": 0 if was_loaded else ready - began,
+        "loading_seconds": ready - began,
         "seconds": time.perf_counter() - ready,
     }
 
 
-def _load(writer: writers.Writer) -> Loaded:
-    if writer.checkpoint is None:
-        summarizer = writer.system()
-        running.fit(summarizer, [])
-        return Loaded(summarizer, Seen())
-    with stored.opened(writer.checkpoint) as folder:
-        learner, record = checkpoints.load(folder)
-    learnt = record.trained_on
-    return Loaded(learner, Seen([*learnt.train, *learnt.corpus], learnt.fingerprints))
+def _trained(checkpoint: Checkpoint, progress: Progress) -> Loaded:
+    identity = (checkpoint.pk, checkpoint.attempt)
+    if identity not in _loaded:
+        progress(0, None, "Loading the model")
+        _loaded.clear()
+        gc.collect()  # Two models may not fit, and a network's parts refer to each other.
+        with stored.opened(checkpoint) as folder:
+            learner, record = checkpoints.load(folder)
+        learnt = record.trained_on
+        seen = Seen([*learnt.train, *learnt.corpus], learnt.fingerprints)
+        _loaded[identity] = Loaded(learner, seen)
+    return _loaded[identity]
+
+
+def _untrained(writer: writers.Writer) -> Loaded:
+    """A look at a baseline leaves the checkpoint loaded."""
+    summarizer = writer.system()
+    running.fit(summarizer, [])
+    return Loaded(summarizer, Seen())

@@ -14,8 +14,10 @@ def readable(project: Project) -> QuerySet[Entity]:
 
 
 def find(project: Project, text: str) -> Entity:
-    """Addresses hold ids, so only a typed name costs a reading of the whole directory."""
-    return project.entities.filter(key=text).first() or Directory(project).find(text)
+    """The directory forgives spacing and explains a miss, but it reads every entity."""
+    own = project.entities
+    found = list(own.filter(key=text) or own.filter(name__iexact=text)[:2])
+    return found[0] if len(found) == 1 else Directory(project).find(text)
 
 
 def draw(project: Project, count: int) -> list[Entity]:

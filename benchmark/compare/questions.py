@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -33,7 +33,7 @@ class Question:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"selections": [Selection(**one) for one in fields["selections"]]})
+        return replace(cls(**fields), selections=[Selection(**one) for one in fields["selections"]])
 
 
 class Form:

@@ -54,12 +54,13 @@ def _sample(entity: Entity) -> Selection:
         raise InputError(f"{entity} has no reviews to summarize.")
     misses = {text: max(rules.min_words - n, n - rules.max_words, 0) for text, _, n in rows}
     usable = [text for text, miss in misses.items() if not miss]
+    lengths = f"{rules.min_words} to {rules.max_words} words"
     if len(usable) >= rules.reviews:
         texts = sample_reviews(usable, count=rules.reviews, entity=entity.key, seed=rules.seed)
-        rule = f"a fixed sample of {rules}, as for a new pair"
+        rule = f"a fixed sample of those with {lengths}, as for a new pair"
     else:
         texts = sorted(misses, key=lambda text: (misses[text], text))[: rules.reviews]
-        rule = f"the different reviews nearest to {rules.min_words} to {rules.max_words} words"
+        rule = f"the different ones nearest to {lengths}"
     return Selection(entity.pk, [ids[text] for text in texts], rule)
 
 
@@ -77,7 +78,7 @@ def _threads(product: Entity) -> Selection:
     drawn = list(threads.values())[: rules.seeds]
     ids = sorted(pk for thread in drawn for pk in thread[:ANSWERS_A_QUESTION])
     rule = (
-        f"a fixed sample of {len(drawn)} questions, drawn as seeds are, "
+        f"a fixed sample of up to {rules.seeds} questions, drawn as seeds are, "
         f"with up to {ANSWERS_A_QUESTION} answers each"
     )
     return Selection(product.pk, ids, rule)

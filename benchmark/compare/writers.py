@@ -14,8 +14,8 @@ from modeling.summarizers.learner import Learner
 from modeling.summarizers.settings import Option
 
 DIALS = {
-    "delta": "Higher values push each entity's summary away from what the other's would say.",
-    "gamma": "Higher values bring more of what each entity's own reviews say into the common one.",
+    "delta": "Higher pushes A's and B's summaries further apart.",
+    "gamma": "Higher makes the common summary specific to this pair.",
 }
 
 
@@ -64,7 +64,8 @@ class Writer:
     def settings(self, typed: Mapping[str, str]) -> dict[str, float]:
         """Return a value for every dial: the one typed, or else the checkpoint's."""
         values = {d.option.name: typed.get(d.option.name) or d.chosen for d in self.dials}
-        checked = self.system.settings_type.parse(values)
+        # Only dials are passed, so there is no choice of model for the operator to allow.
+        checked = self.system.settings_type.parse(values, from_operator=True)
         return {name: getattr(checked, name) for name in values}
 
 

@@ -10,6 +10,7 @@ from modeling.summarizers.settings import Settings, setting
 
 
 class EchoSettings(Settings):
+    model: str = setting("none/none", "Model", "", names_model=True, trains=True)
     delta: float | None = setting(None, "Delta", "", within=(0, 5), kind="contrastive")
     gamma: float | None = setting(None, "Gamma", "", within=(0, 5), kind="common")
 

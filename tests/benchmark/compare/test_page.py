@@ -87,6 +87,7 @@ def test_another_checkpoint_starts_at_its_own_values(read, echo, add_echo, versi
     assert "Gamma 0.1. first" in read(**PAIR, system=first, dials_of=first, gamma="0.1")
     assert "Gamma 0.8. second" in read(**PAIR, system=second, dials_of=first, gamma="0.1")
     assert "The pool was warm." in read(**PAIR, system="lexrank-tfidf", gamma="0.1")
+    assert "second, load 2" in read(**PAIR, system=second, gamma="0.3")
 
 
 def test_a_repeated_question_is_answered_from_what_is_stored(read, client, client_for, lead):
