@@ -69,6 +69,6 @@ class _Network:
 
 @lru_cache(maxsize=2)
 def _network(kind: Any, model: str, layers: int | None, exact: bool) -> _Network:
-    options = {} if layers is None else {"num_hidden_layers": layers}
+    options: dict[str, Any] = {} if layers is None else {"num_hidden_layers": layers}
     tokenizer, loaded = hub.load(partial(hub.read, kind, **options), model, role="metric's model")
     return _Network(tokenizer, loaded, exact=exact)

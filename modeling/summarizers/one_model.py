@@ -1,12 +1,13 @@
 """Systems in which one encoder-decoder model reads the passages and writes the summary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from modeling.errors import InputError
+from modeling.networks.additions import Addition
 from modeling.parts import Part, parts_of
 from modeling.summarizers.base import QA, Explained, Input, Lesson
 from modeling.summarizers.learner import Course
@@ -49,7 +50,7 @@ class OneModelSettings(NeuralSettings):
 
 class OneModel(Neural):
     settings: OneModelSettings
-    models = {MODEL: ()}
+    models: ClassVar[Mapping[str, tuple[Addition, ...]]] = {MODEL: ()}
     presets = {
         "laptop": {"epochs": 4, "batch_size": 2, "learning_rate": 7e-5, "label_smoothing": 0.1}
         | _PUBLISHED_DECODING,

@@ -37,11 +37,7 @@ class Store:
             return _POSITION.validate_json(file.metadata()["position"])
 
     def save(self, position: Position, optimizer: torch.optim.Optimizer | None = None) -> None:
-        tensors = {}
-        for name, weight in _named(optimizer).items() if optimizer else ():
-            assert optimizer
-            moments = {f"{key}/{name}": value for key, value in optimizer.state[weight].items()}
-            tensors |= {f"weight/{name}": weight.detach(), **moments}
+        tensors = _tensors(optimizer) if optimizer else {}
         self._write(tensors, self._state, {"position": _POSITION.dump_json(position).decode()})
         # Only now, since the state before this one may have pointed to another.
         self._drop_best(but=[position.best[1]] if position.best else [])
@@ -82,6 +78,14 @@ class Store:
         scratch.mkdir(parents=True)
         save_file(tensors, scratch / path.name, metadata)
         (scratch / path.name).replace(path)
+
+
+def _tensors(optimizer: torch.optim.Optimizer) -> dict[str, Tensor]:
+    return {
+        f"{key}/{name}": tensor
+        for name, weight in _named(optimizer).items()
+        for key, tensor in {"weight": weight.detach(), **optimizer.state[weight]}.items()
+    }
 
 
 def _named(optimizer: torch.optim.Optimizer) -> dict[str, Tensor]:
