@@ -17,9 +17,12 @@ from jobs import queue
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
 from modeling.summarizers import checkpoints, find_system
+from modeling.summarizers.base import Summarizer
 from modeling.summarizers.learner import Learner
 
 JOB = "benchmark.run"
+_LONGEST_CHANGES = 40
+_FILE_ORDER = " in file order"
 
 
 def create(
@@ -43,7 +46,8 @@ def create(
     if isinstance(summarizer, Learner) and summarizer.trains:
         run_checks.check_training(version, summarizer, split)
     checked = summarizer.settings.values_for(version.kinds)
-    return _add(Run(version=version, system=system, settings=checked, split=split, author=author))
+    run = Run(version=version, system=system, settings=checked, split=split, author=author)
+    return _add(run, _name(found.title, summarizer, {}))
 
 
 def decode_again(
@@ -63,21 +67,27 @@ def decode_again(
     run_checks.check_summarizing(version, summarizer, split)
     run_checks.check_unseen(version, record, split)
     values = summarizer.settings.values_for(version.kinds)
-    asked = checkpoint.run.settings | {name: values[name] for name in changed}
-    given = {"settings": asked, "split": split, "author": author}
-    return _add(Run(version=version, system=checkpoint.system, source=checkpoint, **given))
+    changes = {name: values[name] for name in changed}
+    run = Run(version=version, system=checkpoint.system, split=split, author=author)
+    run.source, run.settings = checkpoint, checkpoint.run.settings | changes
+    return _add(run, _name(checkpoint.run.title, summarizer, changes))
+
+
+def _name(title: str, summarizer: Summarizer, changes: Mapping[str, Any]) -> str:
+    """A leaderboard shows only names, so they tell of file order, and of changes that are few."""
+    title = title.replace(_FILE_ORDER, "") + (_FILE_ORDER if summarizer.keeps_order else "")
+    told = ", ".join(f"{k.replace('_', ' ')} {v}" for k, v in changes.items() if k != "order")
+    return f"{title} ({told})" if 0 < len(told) <= _LONGEST_CHANGES else title
 
 
 @transaction.atomic
-def _add(run: Run) -> Run:
+def _add(run: Run, name: str) -> Run:
     version = run.version
     version.project.lock()
-    alike = _with_same_weights(run)
-    if same := next(
-        (r for r in alike if (r.settings, r.splits) == (run.settings, run.splits)), None
-    ):
-        return same
-    run.number, run.name = next_number(version), find_system(run.system).title
+    for other in _with_same_weights(run):
+        if (other.settings, other.splits) == (run.settings, run.splits):
+            return other
+    run.number, run.name = next_number(version), name
     while version.runs.filter(name__iexact=run.name).exists():
         run.name = f"{run.name} #{run.number}"
     run.save()

@@ -17,6 +17,7 @@ from modeling.summarizers import checkpoints, find_system, running
 from modeling.summarizers.base import Summarizer
 from modeling.summarizers.learner import Learner
 from modeling.summarizers.settings import Option
+from modeling.training.record import library_versions
 
 
 def summarize(run: Run, progress: Progress, log: Log) -> None:
@@ -78,6 +79,7 @@ def _asked(run: Run, is_wanted: Callable[[Option], bool]) -> dict[str, Any]:
 def _store(run: Run, outputs: list[Output], settings: dict[str, Any]) -> None:
     """Of any number of attempts, only the first to get here stores anything."""
     run.finished_at, run.fitted_settings = timezone.now(), settings
-    unfinished = Run.objects.filter(pk=run.pk, finished_at=None)
-    if unfinished.update(finished_at=run.finished_at, fitted_settings=settings):
+    run.libraries = library_versions() if run.is_neural else {}
+    ended = {name: getattr(run, name) for name in ("finished_at", "fitted_settings", "libraries")}
+    if Run.objects.filter(pk=run.pk, finished_at=None).update(**ended):
         Output.objects.bulk_create(outputs, batch_size=1000)

@@ -34,8 +34,7 @@ def prune(project: Project) -> None:
 
 def needed(project: Project) -> QuerySet[Checkpoint]:
     """Return those that a waiting or running job trains or reads: a run's, or Compare's."""
-    active = Job.objects.filter(state__in=ACTIVE, scope__startswith=project.job_scope)
-    given = list(active.values_list("arguments", flat=True))
+    given = list(Job.objects.filter(state__in=ACTIVE).values_list("arguments", flat=True))
     runs = [arguments["run_id"] for arguments in given if "run_id" in arguments]
     writers = {arguments["question"]["writer"] for arguments in given if "question" in arguments}
     compared = [pk for pk in _ids(usable(project)) if f"checkpoint-{pk}" in writers]

@@ -33,6 +33,7 @@ class Run(models.Model):
     split = models.CharField(max_length=10, blank=True)  # empty for all, or for an upload's several
     settings = models.JSONField()  # as asked for
     fitted_settings = models.JSONField(null=True)  # with what was left open filled in
+    libraries = models.JSONField(default=dict)  # {name: version} where a network decoded
     upload = models.JSONField(null=True)  # its "files", "splits" and the "faults" accepted
     # Another run's checkpoint, which this one decodes with and does not train.
     source = models.ForeignKey(Checkpoint, models.RESTRICT, null=True, related_name="decodings")
@@ -104,7 +105,14 @@ class Run(models.Model):
 
     @property
     def all_settings(self) -> list[tuple[str, Any]]:
-        return self._described(self._options)
+        """Less the details of training, where a model was taken as it is."""
+        is_trained = self.trains or self.source_id
+        return self._described(o for o in self._options if is_trained or not self._is_idle(o))
+
+    def _is_idle(self, option: "Option") -> bool:
+        return (
+            option.trains and option.is_detail and self.settings.get(option.name) == option.default
+        )
 
     @property
     def _options(self) -> "list[Option]":

@@ -25,6 +25,14 @@ class Facts:
     record: Record | None
     cut_in_decoding: Cut | None
     has_picks: bool
+    decoded_with: dict[str, str]
+
+    @property
+    def libraries(self) -> list[tuple[str, dict[str, str]]]:
+        trained_with = self.record.libraries if self.record else {}
+        if trained_with and self.decoded_with and trained_with != self.decoded_with:
+            return [("Trained with", trained_with), ("Decoded with", self.decoded_with)]
+        return [("Libraries", known)] if (known := trained_with or self.decoded_with) else []
 
     @property
     def cut_in_training(self) -> Cut | None:
@@ -51,6 +59,7 @@ def describe(run: Run, checkpoint: Checkpoint | None) -> Facts:
         record=checkpoint.read_record() if checkpoint and checkpoint.record else None,
         cut_in_decoding=_cut_in_decoding(run),
         has_picks=run.outputs.filter(notes__has_key="seed_chances").exists(),
+        decoded_with=run.libraries,
     )
 
 

@@ -78,6 +78,8 @@ def test_file_order_is_offered_only_where_there_is_one(shop, add_finished_produc
     mixed = versions.freeze(shop).version
     pages = [client.get(v.get_absolute_url(), {"system": "counter"}) for v in (imported, mixed)]
     assert ['name="order"' in page.text for page in pages] == [True, False]
+    run = runs.create(imported, system="counter", settings={"order": "file"})
+    assert run.title == "Counter in file order"
     with pytest.raises(InputError, match="no file order"):
         runs.create(mixed, system="counter", settings={"order": "file"})
 

@@ -1,3 +1,5 @@
+import platform
+
 import pytest
 from django.core.files.storage import default_storage
 
@@ -139,6 +141,8 @@ def test_without_a_train_split_only_a_model_as_it_is_runs(project, add_pair):
         runs.create(version, system="counter")
     runs.execute(run := runs.create(version, system="counter", settings={"steps": 0}))
     assert (run.outputs.count(), Checkpoint.objects.count()) == (1, 0)
+    assert Run.objects.get().libraries["python"] == platform.python_version()
+    assert "Seed" not in dict(run.all_settings)
 
 
 def test_the_worker_checks_the_model_again(create, settings, counter):
@@ -155,6 +159,7 @@ def test_decoding_again_trains_nothing(train, version, counter):
     runs.execute(run)
     assert {output.summaries["a"] for output in run.outputs.all()} == {"3 steps, 2 beams"}
     assert (counter.taken, Checkpoint.objects.count()) == ([1, 2, 3], 1)
+    assert run.title == "Counter (beams 2)"
     again = runs.decode_again(first.checkpoint, version, settings={"beams": 2}, split="test")
     assert (again, runs.decode_again(first.checkpoint, version, settings={"beams": 4})) == (
         run,
