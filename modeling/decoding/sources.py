@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from modeling.networks.attention import as_bias
+from modeling.networks.attention import UNSEEN, as_bias
 from modeling.networks.inputs import Batch, Encoded, batches
 from modeling.networks.network import Encoding, Memory, Network
 
@@ -34,7 +34,7 @@ def encode(network: Network, inputs: Sequence[Encoded], tokens: int) -> list[Enc
             lengths = len(inputs[n]), len(inputs[n].starts)
             found[n] = Encoding(
                 [level[row, :length] for level, length in zip(states, lengths, strict=False)],
-                [real[row, :length] for real, length in zip(whole.is_real, lengths, strict=False)],
+                [bias[row, :length] for bias, length in zip(whole.biases, lengths, strict=False)],
                 None if logits is None else logits[row, : lengths[1]],
             )
     return [found[n] for n in range(len(inputs))]
@@ -93,12 +93,12 @@ class Reading:
 
 
 def _stacked(encodings: Sequence[Encoding]) -> Encoding:
-    def pad(rows: Sequence[Tensor]) -> Tensor:
+    def pad(rows: Sequence[Tensor], filler: float = 0) -> Tensor:
         # To a multiple of 16, or a GPU would copy the mask at every call.
         length = -(-max(map(len, rows)) // 16) * 16
         longer = [*rows, rows[0].new_zeros(length, *rows[0].shape[1:])]
-        return torch.nn.utils.rnn.pad_sequence(longer, batch_first=True)[:-1]
+        return torch.nn.utils.rnn.pad_sequence(longer, True, filler)[:-1]
 
     states = zip(*(each.states for each in encodings), strict=True)
-    is_real = zip(*(each.is_real for each in encodings), strict=True)
-    return Encoding([*map(pad, states)], [*map(pad, is_real)])
+    biases = zip(*(each.biases for each in encodings), strict=True)
+    return Encoding([*map(pad, states)], [pad(level, UNSEEN) for level in biases])

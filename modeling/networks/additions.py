@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 class Addition(StrEnum):
     ENTITY_TYPES = "entity_types"  # CoCoSum: which of two entities a token is about
     SEED_HEAD = "seed_head"  # DedupLED: whether a passage is a seed pair
+    SEED_FOCUS = "seed_focus"  # the decoder attends to a passage in proportion to that chance
     PASSAGE_ATTENTION = "passage_attention"  # HierLED: the decoder attends to whole passages
 
 
@@ -24,8 +25,10 @@ def make(model: Any, wanted: Collection[Addition]) -> "nn.ModuleDict":
         made[Addition.ENTITY_TYPES] = nn.Embedding(2, width)
         nn.init.zeros_(made[Addition.ENTITY_TYPES].weight)
     if Addition.SEED_HEAD in wanted:
-        layers = nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1)
+        layers = nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, 1)
         made[Addition.SEED_HEAD] = nn.Sequential(*layers)
+    if Addition.SEED_FOCUS in wanted:
+        made[Addition.SEED_FOCUS] = nn.Identity()  # It has no weights of its own.
     if Addition.PASSAGE_ATTENTION in wanted:
         copies = [deepcopy(layer.encoder_attn) for layer in model.base_model.decoder.layers]
         for attention in copies:

@@ -11,11 +11,12 @@ from modeling.networks.inputs import Batch
 
 # Past this many scores, not storing them matters more than speed.
 _MOST_STORED_SCORES = 2**24
+UNSEEN = -1e9
 
 
 def as_bias(is_seen: Tensor, dtype: torch.dtype) -> Tensor:
     """(B, queries, keys) -> (B, 1, queries, keys), to be added to the scores."""
-    return torch.zeros_like(is_seen, dtype=dtype).masked_fill_(~is_seen, -1e9).unsqueeze(1)
+    return torch.zeros_like(is_seen, dtype=dtype).masked_fill_(~is_seen, UNSEEN).unsqueeze(1)
 
 
 def attend(q: Tensor, k: Tensor, v: Tensor, bias: Tensor, scale: float) -> Tensor:

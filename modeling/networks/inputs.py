@@ -34,11 +34,14 @@ def limits(config: Any) -> tuple[int, int]:
 
 
 class Reader:
-    def __init__(self, tokenizer: Any, config: Any, max_input_tokens: int) -> None:
+    def __init__(
+        self, tokenizer: Any, config: Any, max_input_tokens: int, later_start: str = "<s>"
+    ) -> None:
         self._tokenizer, self._wraps_each = tokenizer, config.model_type == "led"
         longest_input, self.longest_summary = limits(config)
         self._limit = min(max_input_tokens, longest_input)
         *self.opening, self.end = tokenizer("").input_ids  # T5 and PEGASUS have no start token
+        self._later_start = tokenizer.convert_tokens_to_ids(later_start)
 
     def input(self, entities: Sequence[Sequence[str]], prompt: str = "") -> Encoded:
         """Join the entities' passages. Too long an input loses the end of each entity."""
@@ -48,6 +51,8 @@ class Reader:
         lengths = [sum(map(len, passages)) for passages in whole]
         kept = [*map(self._fitted, whole, _shares(lengths, self._limit))]
         passages = list(chain(*kept))
+        for passage in passages[1:] if self._wraps_each else ():
+            passage[0] = self._later_start
         *starts, length = accumulate(map(len, passages), initial=0)
         first_entity = sum(map(len, kept[0]))
         return Encoded(list(chain(*passages)), starts, first_entity, sum(lengths) - length)
@@ -122,6 +127,11 @@ class Batch:
             is_start=is_start.to(device),
             passages=(rows.to(device), columns.to(device)),
         )
+
+    @property
+    def owners(self) -> Tensor:
+        """(B, L): the number of each token's passage."""
+        return self.is_start.cumsum(1) - 1
 
 
 def padded(rows: Sequence[Sequence[int]], filler: int, rounding: int = 1) -> Tensor:

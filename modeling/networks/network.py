@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 
 from modeling.networks.additions import Addition
-from modeling.networks.attention import Windows, as_bias, attend
+from modeling.networks.attention import UNSEEN, Windows, as_bias, attend
 from modeling.networks.families import FAMILIES, cross_attention
 from modeling.networks.hardware import Hardware
 from modeling.networks.inputs import Batch
@@ -24,7 +25,7 @@ class Encoding:
     """What the encoder made of B inputs: states of tokens and, in HierLED, of passages."""
 
     states: list[Tensor]  # for each level, (B, length, width)
-    is_real: list[Tensor]  # for each level, (B, length)
+    biases: list[Tensor]  # for each level, (B, length): added to the decoder's scores
     seed_logits: Tensor | None = None  # (B, G)
 
 
@@ -47,6 +48,7 @@ class Network:
         added = dict(weights.additions.items())
         self._entity_types = added.get(Addition.ENTITY_TYPES)
         self._seed_head = added.get(Addition.SEED_HEAD)
+        self._has_focus = Addition.SEED_FOCUS in added
         # For each level of an encoding, each decoder layer's attention to it.
         self._readers = [[layer.cross for layer in self.decoder.layers if layer.cross]]
         if modules := added.get(Addition.PASSAGE_ATTENTION):
@@ -57,18 +59,23 @@ class Network:
         if self._entity_types:
             x = x + self._entity_types(batch.entities)
         x = self._encoded(x, batch.is_token, batch if self.is_led else None)
-        seed_logits = self._seed_head(_at(x, batch.starts))[..., 0] if self._seed_head else None
-        if len(self._readers) == 1:
-            return Encoding([x], [batch.is_token], seed_logits)
-        passages = self._encoded(_passage_means(x, batch), batch.is_passage)
-        return Encoding([x, passages], [batch.is_token, batch.is_passage], seed_logits)
+        states, biases, seed_logits = [x], [UNSEEN * ~batch.is_token], None
+        if self._seed_head:
+            # With the mean, since in BART's weights <s> has one state whatever follows it.
+            seed_logits = self._seed_head(_at(x, batch.starts) + _passage_means(x, batch))[..., 0]
+            if self._has_focus:
+                biases[0] += _focus(seed_logits, batch)
+        if len(self._readers) > 1:
+            states.append(self._encoded(_passage_means(x, batch), batch.is_passage))
+            biases.append(UNSEEN * ~batch.is_passage)
+        return Encoding(states, biases, seed_logits)
 
     def memorize(self, encoding: Encoding) -> list[Memory]:
         memories, dtype = [], self.hardware.dtype
         for level, readers in enumerate(self._readers):
             states = encoding.states[level].to(dtype)
             layers = [tuple(map(Tensor.contiguous, each.split_other(states))) for each in readers]
-            memories.append(Memory(layers, as_bias(encoding.is_real[level][:, None], dtype)))
+            memories.append(Memory(layers, encoding.biases[level][:, None, None].to(dtype)))
         return memories
 
     def decode(
@@ -134,8 +141,15 @@ def _at(x: Tensor, places: Tensor) -> Tensor:
     return x.gather(1, places[..., None].expand(-1, -1, x.shape[2]))
 
 
+def _focus(seed_logits: Tensor, batch: Batch) -> Tensor:
+    """Return each token's log chance of being in a seed. Only the labels teach the classifier."""
+    focus = F.logsigmoid(seed_logits.detach()).gather(1, batch.owners)
+    focus[:, 0] = 0  # A head that has nothing to look for rests on the first token.
+    return focus
+
+
 def _passage_means(x: Tensor, batch: Batch) -> Tensor:
-    owners, is_token = batch.is_start.cumsum(1)[..., None] - 1, batch.is_token[..., None].float()
+    owners, is_token = batch.owners[..., None], batch.is_token[..., None].float()
     empty = x.new_zeros(*batch.starts.shape, x.shape[2])
     sums = empty.scatter_add(1, owners.expand_as(x), x * is_token)
     return sums / empty[..., :1].scatter_add(1, owners, is_token).clamp(min=1)

@@ -24,7 +24,7 @@ _ADDITIONS_FILE = "additions.safetensors"
 class Weights(nn.Module):
     def __init__(self, tokenizer: Any, model: Any, wanted: Collection[Addition] = ()) -> None:
         super().__init__()
-        self.tokenizer, self.model = tokenizer, model
+        self.tokenizer, self.model, self.config = tokenizer, model, model.config
         self.additions = additions.make(model, wanted)
         self.note = ""  # for the record, where the model is not just what its name says
         self.eval()

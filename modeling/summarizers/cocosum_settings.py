@@ -8,10 +8,11 @@ PUBLISHED_WEIGHTS = {"delta": 0.2, "gamma": 0.4}
 
 PRESETS: dict[str, dict[str, Any]] = {
     "laptop": {
-        **{"self_examples": 600, "self_steps": 200, "few_steps": 160},
-        **{"common_self_examples": 100, "common_self_steps": 30, "common_few_steps": 80},
-        **{"batch_size": 2, "learning_rate": 5e-5, "label_smoothing": 0.1, "checks": 4},
-        **{"min_tokens": 120, "common_min_tokens": 20, "max_tokens": 192, "length_penalty": 1.0},
+        **{"self_examples": 180, "self_steps": 90, "few_steps": 120},
+        **{"common_self_examples": 60, "common_self_steps": 30, "common_few_steps": 60},
+        **{"batch_size": 2, "learning_rate": 5e-5, "label_smoothing": 0.1, "checks": 3},
+        **{"min_tokens": 100, "common_min_tokens": 20, "max_tokens": 160, "length_penalty": 1.0},
+        "passage_start": "<unk>",
     },
     # Tables 9 and 10.
     "paper": {
@@ -19,6 +20,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         **{"common_self_examples": 5000, "common_self_steps": 5000, "common_few_steps": 1000},
         **{"batch_size": 8, "learning_rate": 1e-5, "label_smoothing": 0.1, "checks": 10},
         **{"min_tokens": 20, "common_min_tokens": 20, "max_tokens": 128, "length_penalty": 1.0},
+        "passage_start": "<s>",
     },
 }
 

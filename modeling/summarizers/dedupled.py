@@ -1,13 +1,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from modeling.errors import InputError
 from modeling.networks.additions import Addition
 from modeling.summarizers.base import Lesson
 from modeling.summarizers.led import Led
 from modeling.summarizers.neural_settings import training
-from modeling.summarizers.one_model import MODEL, OneModelSettings
+from modeling.summarizers.one_model import OneModelSettings
 
 if TYPE_CHECKING:
     from modeling.training.losses import Objective
@@ -17,6 +17,12 @@ class DedupLedSettings(OneModelSettings):
     seed_weight: float = training(
         1.0, "Classifier's weight", "Of its loss, beside the summary's.", within=(0, 100)
     )
+    attends_to: Literal["seeds", "all"] | None = training(
+        None,
+        "The decoder attends to",
+        "all is the paper's model. seeds weights each pair by its chance of being a seed, "
+        "which a short training cannot learn by itself.",
+    )
 
 
 class DedupLed(Led):
@@ -25,7 +31,15 @@ class DedupLed(Led):
     description = "LED that also learns which QA pairs are seeds, and so to pass over duplicates."
     settings_type = DedupLedSettings
     settings: DedupLedSettings
-    models = {MODEL: (Addition.SEED_HEAD,)}
+    presets = {
+        "laptop": {**Led.presets["laptop"], "attends_to": "seeds"},
+        "paper": {**Led.presets["paper"], "attends_to": "all"},
+    }
+
+    @property
+    def additions(self) -> tuple[Addition, ...]:
+        focus = [Addition.SEED_FOCUS] if self.settings.attends_to == "seeds" else []
+        return Addition.SEED_HEAD, *focus
 
     def objective(self, lessons: Sequence[Lesson]) -> "Objective":
         labels = [is_seed for lesson in lessons for is_seed in lesson.seeds]

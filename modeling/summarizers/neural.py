@@ -1,15 +1,17 @@
 """What the encoder-decoder systems share. Torch is imported inside methods."""
 
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median_low
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from modeling.errors import InputError
 from modeling.networks.additions import Addition
-from modeling.summarizers.base import Explained, Input, Texts
+from modeling.parts import parts_of
+from modeling.summarizers.base import Explained, Input, Lesson, Texts
 from modeling.summarizers.learner import Course, Learner
 from modeling.summarizers.neural_settings import NeuralSettings
 from modeling.training.watching import Findings, Watcher
@@ -26,13 +28,17 @@ if TYPE_CHECKING:
 class Neural(Learner):
     settings: NeuralSettings
     presets: ClassVar[Mapping[str, Mapping[str, Any]]]
-    models: ClassVar[Mapping[str, tuple[Addition, ...]]]
     needs_led: ClassVar[bool] = True
 
     def __init__(self, settings: Any = None) -> None:
         super().__init__(settings)
         self.networks: dict[str, Network] = {}
         self._budget: Budget | None = None
+
+    @property
+    @abstractmethod
+    def models(self) -> Mapping[str, tuple[Addition, ...]]:
+        """Name its models, each with what is added to the pretrained weights."""
 
     @abstractmethod
     def teach(self, course: Course, training: "Training", watcher: Watcher) -> None:
@@ -49,7 +55,10 @@ class Neural(Learner):
         from modeling.training.processes import team
 
         team()
-        own = self.settings = self.settings.with_preset(self.presets)
+        preset = dict(self.presets[self.settings.preset])
+        if self.settings.preset == "laptop":
+            preset |= self._lengths_like(course.train)
+        own = self.settings = self.settings.with_preset(preset)
         training = Training(
             folder, watcher, self.hardware, seed=own.seed, save_seconds=own.save_seconds
         )
@@ -84,7 +93,7 @@ class Neural(Learner):
                 f"{self.name} must be trained first. Run `sumbench train`, "
                 "and give its folder as --checkpoint."
             )
-        self.settings = self.settings.with_preset(self.presets)
+        self.settings = self.settings.with_preset(self.presets[self.settings.preset])
         waiting = iter(inputs)
         while chunk := list(islice(waiting, self.hardware.read_ahead)):
             yield from self.write(chunk)
@@ -105,19 +114,34 @@ class Neural(Learner):
     def pretrained(self, name: str) -> tuple["Weights", "Reader"]:
         import torch
 
-        from modeling.networks.inputs import Reader
         from modeling.networks.weights import Weights
 
         torch.manual_seed(self.settings.seed)
         weights = Weights.pretrained(self.settings.model, self.models[name], led=self.needs_led)
-        return weights, Reader(
-            weights.tokenizer, weights.model.config, self.settings.max_input_tokens
-        )
+        return weights, self.reader(weights)
 
-    def reader(self, network: "Network") -> "Reader":
+    def reader(self, model: "Weights | Network") -> "Reader":
         from modeling.networks.inputs import Reader
 
-        return Reader(network.tokenizer, network.config, self.settings.max_input_tokens)
+        own = self.settings
+        return Reader(
+            model.tokenizer, model.config, own.max_input_tokens, own.passage_start or "<s>"
+        )
+
+    def _lengths_like(self, lessons: Sequence[Lesson]) -> dict[str, int]:
+        """A model that has seen few references cannot be trusted to know when to stop."""
+        _, reader = self.pretrained(next(iter(self.models)))
+        references, found = defaultdict(list), {}
+        for lesson in lessons:
+            for part in parts_of(lesson.input):
+                name = "common_min_tokens" if part.kind == "common" else "min_tokens"
+                references[name] += lesson.references.get(part.key, ())
+        for name, texts in references.items():
+            if texts:
+                found[name] = min(median_low(len(reader.target(text)) for text in texts), 1023)
+        if "min_tokens" in found:
+            found["max_tokens"] = min(max(found.values()) * 3 // 2 + 16, 1024)
+        return found
 
     def search(self, network: "Network", kind: str) -> "Search":
         from modeling.decoding.beams import Search

@@ -10,6 +10,7 @@ from modeling.errors import InputError
 from modeling.summarizers.settings import Settings, setting
 
 LED_BASE = "allenai/led-base-16384"
+_SHORTEST = "In tokens. The laptop preset takes the median length of the train references."
 
 decoding = partial(setting, is_detail=True)
 training = partial(setting, is_detail=True, trains=True)
@@ -39,6 +40,12 @@ class NeuralSettings(Settings):
     label_smoothing: float | None = training(
         None, "Label smoothing", "The share of a target spread over all tokens.", within=(0, 0.5)
     )
+    passage_start: Literal["<s>", "<unk>"] | None = training(
+        None,
+        "Start of a passage",
+        "The token that opens each of LED's passages but the first. "
+        "The papers use <s>. A short training learns faster with <unk>.",
+    )
     seed: int = training(
         0, "Seed", "Fixes new weights, dropout and the order of examples.", within=(0, 2**31 - 1)
     )
@@ -52,10 +59,10 @@ class NeuralSettings(Settings):
         within=(16, 16384),
     )
     beams: int = decoding(4, "Beams", "The width of the search.", within=(1, 16))
-    min_tokens: int | None = decoding(None, "Shortest summary", "In tokens.", within=(0, 1023))
+    min_tokens: int | None = decoding(None, "Shortest summary", _SHORTEST, within=(0, 1023))
     max_tokens: int | None = decoding(None, "Longest summary", "In tokens.", within=(4, 1024))
     common_min_tokens: int | None = decoding(
-        None, "Shortest common summary", "In tokens.", within=(0, 1023), kind="common"
+        None, "Shortest common summary", _SHORTEST, within=(0, 1023), kind="common"
     )
     length_penalty: float | None = decoding(
         None, "Length penalty", "Higher values favour longer summaries.", within=(-5, 5)
@@ -77,9 +84,9 @@ class NeuralSettings(Settings):
             )
         return self
 
-    def with_preset(self, presets: Mapping[str, Mapping[str, Any]]) -> Self:
+    def with_preset(self, preset: Mapping[str, Any]) -> Self:
         """A length that was given wins over the preset's other lengths."""
-        values = dict(presets[self.preset])
+        values = dict(preset)
         shortest = max(self.min_tokens or 0, self.common_min_tokens or 0)
         longest = values["max_tokens"] = self.max_tokens or max(values["max_tokens"], shortest)
         for name in ("min_tokens", "common_min_tokens"):

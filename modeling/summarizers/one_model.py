@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from modeling.errors import InputError
 from modeling.networks.additions import Addition
@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 MODEL = "summary"
 
-_PUBLISHED_DECODING = {
+_SHARED: dict[str, Any] = {
+    "label_smoothing": 0.1,
     "min_tokens": 100,
     "common_min_tokens": 20,
     "max_tokens": 256,
@@ -50,13 +51,20 @@ class OneModelSettings(NeuralSettings):
 
 class OneModel(Neural):
     settings: OneModelSettings
-    models: ClassVar[Mapping[str, tuple[Addition, ...]]] = {MODEL: ()}
     presets = {
-        "laptop": {"epochs": 4, "batch_size": 2, "learning_rate": 7e-5, "label_smoothing": 0.1}
-        | _PUBLISHED_DECODING,
-        "paper": {"epochs": 10, "batch_size": 8, "learning_rate": 5e-5, "label_smoothing": 0.1}
-        | _PUBLISHED_DECODING,
+        "laptop": _SHARED
+        | {"epochs": 4, "batch_size": 2, "learning_rate": 7e-5, "passage_start": "<unk>"},
+        "paper": _SHARED
+        | {"epochs": 10, "batch_size": 8, "learning_rate": 5e-5, "passage_start": "<s>"},
     }
+
+    @property
+    def additions(self) -> tuple[Addition, ...]:
+        return ()
+
+    @property
+    def models(self) -> Mapping[str, tuple[Addition, ...]]:
+        return {MODEL: self.additions}
 
     @property
     def keeps_order(self) -> bool:

@@ -1,5 +1,6 @@
 """What an interrupted training needs in order to go on, in safetensors files."""
 
+import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -77,6 +78,8 @@ class Store:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir(parents=True)
         save_file(tensors, scratch / path.name, metadata)
+        with (scratch / path.name).open("rb") as file:
+            os.fsync(file.fileno())
         (scratch / path.name).replace(path)
 
 

@@ -94,7 +94,7 @@ def test_lengths_that_conflict_are_refused_unless_one_is_the_presets():
     with pytest.raises(InputError, match="longer than the longest"):
         system("led", min_tokens=13)
     led = system("led", min_tokens=None)
-    assert led.settings.with_preset(led.presets).min_tokens == 12
+    assert led.settings.with_preset(led.presets["paper"]).min_tokens == 12
 
 
 def corpus():
@@ -149,6 +149,6 @@ def test_cocosum_chooses_on_dev_what_is_left_open_and_ignores_the_order(tiny_bar
     assert plain["a"] == alone["a"] != plain["b"]
 
 
-def test_cocosum_without_a_corpus_fails_before_it_loads_a_model(tmp_path):
+def test_cocosum_without_a_corpus_says_what_to_give(tiny_bart, tmp_path):
     with pytest.raises(InputError, match="--corpus"):
-        cocosum("no such model").train(course_of(pair, 2, 0), tmp_path, Watcher())
+        cocosum(tiny_bart).train(course_of(pair, 2, 0), tmp_path, Watcher())
