@@ -14,6 +14,8 @@ _NEED_NOT_BE_STORED = {"pegasus": ("model.encoder.embed_pos", "model.decoder.emb
 
 # Read when the hub's client is imported. Without it, that goes online even for a cached model.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# transformers would otherwise download kernels from the hub, which are code, and run them.
+os.environ.setdefault("USE_HUB_KERNELS", "NO")
 
 
 def load(loader: Callable[..., T], model: str, *, role: str) -> T:

@@ -18,6 +18,7 @@ from modeling.training.losses import Sample
 from perf.networks import SUMMARY_TOKENS, stock_inputs
 
 logging.set_verbosity_error()
+logging.disable_progress_bar()
 
 _HOW = Search(2, 2, 0, 4, SUMMARY_TOKENS, SUMMARY_TOKENS, length_penalty=2.0, no_repeat=3)
 
@@ -76,8 +77,8 @@ class _Forward:
     def next(self, tokens: Tensor, parents: Tensor, step: Tensor) -> list[Tensor]:
         if self._cache:
             self._cache.reorder_cache(parents[0])
-        output = self._call(decoder_input_ids=tokens.T, past_key_values=self._cache)
-        self._cache = output.past_key_values
+        output = self._call(decoder_input_ids=tokens.T, cache=self._cache)
+        self._cache = output.cache
         return [output.logits[None, :, -1].float().log_softmax(-1)]
 
 

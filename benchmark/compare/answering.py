@@ -56,9 +56,7 @@ def _trained(checkpoint: Checkpoint, progress: Progress) -> Loaded:
         gc.collect()  # Two models may not fit, and a network's parts refer to each other.
         with stored.opened(checkpoint) as folder:
             learner, record = checkpoints.load(folder)
-        learnt = record.trained_on
-        seen = Seen([*learnt.train, *learnt.corpus], learnt.fingerprints)
-        _loaded[identity] = Loaded(learner, seen)
+        _loaded[identity] = Loaded(learner, checkpoints.seen(record.trained_on))
     return _loaded[identity]
 
 

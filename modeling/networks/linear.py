@@ -25,7 +25,7 @@ class Linear:
         self.weight = torch.cat(weights) if len(weights) > 1 else weights[0]
         self.bias = None if bias is None else bias.to(hardware.device, self.dtype)
         self.width = len(self.weight)
-        if self.weight.is_cuda and (extra := -self.width % _ALIGNMENT):
+        if not self.weight.is_cpu and (extra := -self.width % _ALIGNMENT):
             self.weight = F.pad(self.weight, (0, 0, 0, extra))
             self.bias = None if self.bias is None else F.pad(self.bias, (0, extra))
         if self.weight.is_cpu and not torch.is_grad_enabled() and _can_pack():

@@ -97,7 +97,7 @@ def configured(record: Record, overrides: Mapping[str, Any]) -> Learner:
 
 def refuse_seen(record: Record, examples: Iterable[Example]) -> None:
     """Refuse to summarize entities that the checkpoint trained on, even under other ids."""
-    if known := _seen(record.trained_on).known(examples):
+    if known := seen(record.trained_on).known(examples):
         raise InputError(
             f"The checkpoint trained on {len(known):,} of these entities, so its scores would "
             f"flatter it: {listed(known, 5)}. Choose a split that it has not seen."
@@ -126,7 +126,7 @@ def _gather(
     if corpus and learner.reads_corpus:
         screened = Screened(corpus, Seen.of(examples), watcher.progress)
     trained_on = _trained_on(learner, Seen.of(train), screened.kept if screened else Seen())
-    _check_apart(_seen(trained_on), examples, watcher)
+    _check_apart(seen(trained_on), examples, watcher)
     return _Material(train, dev, kinds, screened, trained_on)
 
 
@@ -146,7 +146,7 @@ def _inherited(model: str) -> TrainedOn:
     return TrainedOn()
 
 
-def _seen(learnt: TrainedOn) -> Seen:
+def seen(learnt: TrainedOn) -> Seen:
     return Seen([*learnt.train, *learnt.corpus], learnt.fingerprints)
 
 

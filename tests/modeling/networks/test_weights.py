@@ -69,6 +69,11 @@ def test_a_folders_own_code_is_not_run(copy):
     assert not (copy / "ran").exists()
 
 
+def test_no_kernels_are_taken_from_the_hub(tiny_bart):
+    for is_led in (False, True):
+        assert not Weights.pretrained(tiny_bart, led=is_led).train().model.use_kernels
+
+
 def test_a_checkpoint_with_a_part_missing_names_it(copy):
     with pytest.raises(InputError, match=r"additions\.safetensors"):
         Weights.trained(copy, [Addition.SEED_HEAD])
