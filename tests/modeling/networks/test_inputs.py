@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling.networks.inputs import batches
+from modeling.networks.inputs import Reader, batches
 from modeling.networks.weights import Weights
 from tests.fixtures.networks import WORDS
 from tests.modeling.stock import reader_of
@@ -22,6 +22,11 @@ def test_each_passage_is_wrapped_and_special_tokens_in_it_stay_text(led):
     assert encoded.tokens.count(2) == len(encoded.starts) == 3
     assert encoded.first_entity == encoded.starts[2]
     assert reader.text(encoded.tokens) == "a <s>struck</s> room<pad>good"
+
+
+def test_later_passages_can_open_with_another_token(led):
+    encoded = Reader(led.tokenizer, led.config, 99, "<unk>").input([["pool", "room"], ["good"]])
+    assert [encoded.tokens[start] for start in encoded.starts] == [0, 3, 3]
 
 
 @given(reviews, reviews, st.integers(16, 120))

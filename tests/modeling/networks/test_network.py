@@ -115,3 +115,16 @@ def test_hierled_passages_do_not_depend_on_the_batch(tiny_bart):
         )
     assert len(alone) == 3
     torch.testing.assert_close(together[:3], alone, atol=1e-4, rtol=1e-4)
+
+
+def test_with_focus_the_decoder_ignores_a_pair_that_is_surely_no_seed(tiny_bart):
+    weights = Weights.pretrained(tiny_bart, [Addition.SEED_HEAD, Addition.SEED_FOCUS], led=True)
+    network, encoded = stock.network_of(weights), samples_for(weights, [3])[0].input
+    device = network.hardware.device
+    network._seed_head = lambda _: torch.tensor([[[50.0], [-50.0], [0.0]]], device=device)
+    with torch.no_grad():
+        [bias] = network.encode(Batch.of([encoded], device)).biases
+    _, second, third = encoded.starts
+    expected = [1.0] * second + [0.0] * (third - second) + [0.5] * (len(encoded) - third)
+    assert bias[0, : len(encoded)].exp().tolist() == pytest.approx(expected)
+    assert not bias[0, len(encoded) :].exp().any()

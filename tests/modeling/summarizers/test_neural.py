@@ -97,6 +97,19 @@ def test_lengths_that_conflict_are_refused_unless_one_is_the_presets():
     assert led.settings.with_preset(led.presets["paper"]).min_tokens == 12
 
 
+@pytest.mark.parametrize(("preset", "lengths"), [("laptop", (5, 23)), ("paper", (100, 256))])
+def test_the_laptop_preset_takes_its_lengths_from_the_references(
+    tiny_bart, tmp_path, preset, lengths
+):
+    lesson = product(Random(0))
+    # Three tokens, and the start and the end.
+    lessons = [Lesson(lesson.input, {"summary": ("a room pool", "a", "a" + " room" * 40)})]
+    open_ones = {"min_tokens": None, "max_tokens": None}
+    learner = system("led", model=tiny_bart, preset=preset, epochs=1, **open_ones)
+    learner.train(Course(lessons), tmp_path, Watcher())
+    assert (learner.settings.min_tokens, learner.settings.max_tokens) == lengths
+
+
 def corpus():
     random = Random(1)
     # Each word is one token, but for a text's first.
