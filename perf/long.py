@@ -13,7 +13,7 @@ _WARM_UP_TOKENS = 200
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tokens", type=int, nargs="+", default=[4096, 8192, 16384])
+    parser.add_argument("--tokens", type=int, nargs="+", default=[4096, 16384])
 
 
 def measure(options: argparse.Namespace) -> dict[str, Any]:

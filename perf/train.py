@@ -17,6 +17,8 @@ from modeling.training.updating import Updater
 from perf import networks, stock
 from perf.apart import Figures, apart
 
+_CHECKPOINTED = "stock with gradient checkpointing"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     on_gpu = torch.cuda.is_available()
@@ -36,12 +38,16 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def beside(work: Callable[..., Figures], *arguments: Any) -> Figures:
-    ours, theirs = (apart(work, side, *arguments) for side in ("ours", "stock"))
+    """Where stock runs out of memory, it tries again with gradient checkpointing."""
+    ours = apart(work, "ours", *arguments)
     assert ours
-    if not theirs:
+    for name in ("stock", _CHECKPOINTED):
+        if theirs := apart(work, name, *arguments):
+            break
+    else:
         return {"ours": ours, "stock": "out of memory"}
     ratio, memory = ours["per s"] / theirs["per s"], ours["peak GiB"] / theirs["peak GiB"]
-    return {"ratio": ratio, "share of memory": memory, "ours": ours, "stock": theirs}
+    return {"ratio": ratio, "share of memory": memory, "ours": ours, name: theirs}
 
 
 def updates(side: str, lengths: Sequence[int], size: int) -> Figures:
@@ -56,6 +62,8 @@ def updates(side: str, lengths: Sequence[int], size: int) -> Figures:
     if side == "ours":
         update = partial(Updater(weights, Objective(), hardware).update, rate=1e-5)
     else:
+        if side == _CHECKPOINTED:
+            weights.model.gradient_checkpointing_enable()
         update = stock.trainer(weights)
     first, *rest = (
         networks.seconds(update, samples[start : start + size])
