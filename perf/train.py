@@ -15,9 +15,7 @@ from modeling.networks.hardware import detect
 from modeling.training.losses import Objective, Sample
 from modeling.training.updating import Updater
 from perf import networks, stock
-from perf.apart import Figures, apart
-
-_CHECKPOINTED = "stock with gradient checkpointing"
+from perf.apart import Figures, apart, beside
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,25 +30,13 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
     for tokens in options.tokens:
         first = networks.mixed(Random(0), options.batch, tokens)
         lengths = first + networks.mixed(Random(1), options.batch * options.steps, tokens)
-        found[f"{tokens} tokens"] = beside(updates, lengths, options.batch)
-    ratio = min(case["ratio"] for case in found.values() if "ratio" in case)
+        sides = (apart(updates, side, lengths, options.batch) for side in ("ours", "stock"))
+        found[f"{tokens} tokens"] = beside(*sides)
+    ratio = min(case["ratio"] for case in found.values())
     return {"ratio": ratio, "hardware": str(detect()), **found}
 
 
-def beside(work: Callable[..., Figures], *arguments: Any) -> Figures:
-    """Where stock runs out of memory, it tries again with gradient checkpointing."""
-    ours = apart(work, "ours", *arguments)
-    assert ours
-    for name in ("stock", _CHECKPOINTED):
-        if theirs := apart(work, name, *arguments):
-            break
-    else:
-        return {"ours": ours, "stock": "out of memory"}
-    ratio, memory = ours["per s"] / theirs["per s"], ours["peak GiB"] / theirs["peak GiB"]
-    return {"ratio": ratio, "share of memory": memory, "ours": ours, name: theirs}
-
-
-def updates(side: str, lengths: Sequence[int], size: int) -> Figures:
+def updates(side: str, lengths: Sequence[int], size: int, *, is_long: bool = False) -> Figures:
     """Time batches of inputs of these lengths. The first batch is the warm-up."""
     hardware, random = detect(), Random(0)
     weights = networks.led_base().to(hardware.device)
@@ -62,7 +48,7 @@ def updates(side: str, lengths: Sequence[int], size: int) -> Figures:
     if side == "ours":
         update = partial(Updater(weights, Objective(), hardware).update, rate=1e-5)
     else:
-        if side == _CHECKPOINTED:
+        if is_long:  # Without this, 16,384 tokens do not fit in 23 GiB.
             weights.model.gradient_checkpointing_enable()
         update = stock.trainer(weights)
     first, *rest = (

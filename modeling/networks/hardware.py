@@ -59,7 +59,7 @@ class Budget:
             try:
                 return work(self.tokens)
             except RuntimeError as error:
-                if not is_out_of_memory(error):
+                if not _is_out_of_memory(error):
                     raise
             # Outside the handler, whose traceback holds the tensors.
             torch.cuda.empty_cache()
@@ -72,6 +72,6 @@ class Budget:
             self._log(f"Out of memory. Going on with {self.tokens:,} tokens at a time.")
 
 
-def is_out_of_memory(error: RuntimeError) -> bool:
+def _is_out_of_memory(error: RuntimeError) -> bool:
     # The CPU's allocator raises a plain RuntimeError.
     return isinstance(error, torch.OutOfMemoryError) or "DefaultCPUAllocator" in str(error)
