@@ -131,7 +131,8 @@ class Neural(Learner):
     def _lengths_like(self, lessons: Sequence[Lesson]) -> dict[str, int]:
         """A model that has seen few references cannot be trusted to know when to stop."""
         _, reader = self.pretrained(next(iter(self.models)))
-        references, found = defaultdict(list), {}
+        references: dict[str, list[str]] = defaultdict(list)
+        found = {}
         for lesson in lessons:
             for part in parts_of(lesson.input):
                 name = "common_min_tokens" if part.kind == "common" else "min_tokens"

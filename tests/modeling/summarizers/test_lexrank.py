@@ -28,7 +28,7 @@ def summarize(summarizer, *entities):
     return summaries
 
 
-@pytest.fixture(params=list(SYSTEMS))
+@pytest.fixture(params=["lexrank-tfidf", "lexrank-bert"])
 def short(request):
     """Each system, asked for about a sentence."""
     system, settings = SYSTEMS[request.param], {"contrastive_words": 5, "common_words": 5}
