@@ -102,9 +102,11 @@ def _draw_path(axes: Axes, trials: Sequence[Trial]) -> None:
     # The line is faint, since labels cross it.
     axes.plot(*zip(*places, strict=True), color=_ACCENT, linewidth=1, alpha=0.35)
     axes.plot(*zip(*places, strict=True), "o", color=_ACCENT, markersize=4)
-    for number, (place, here) in enumerate(places.items()):
+    for place, here in places.items():
         values = ", ".join(f"{t.value:g}{' (chosen)' * t.is_chosen}" for t in here)
-        offset = (0, -18 if number % 2 else 11)
+        # A label goes on the side away from the point that is most nearly above or below it.
+        nearest = min(places, key=lambda other: (other == place, abs(other[0] - place[0])))
+        offset = (0, -18 if nearest[1] > place[1] else 11)
         axes.annotate(
             f"{symbol} = {values}", place, offset, textcoords="offset points", ha="center"
         )

@@ -26,7 +26,6 @@ class Reading:
     source: Source
     rule: str
     total: int  # the documents that it has
-    was_trained_on: bool
 
     @property
     def name(self) -> str:
@@ -48,6 +47,10 @@ class Answer:
     picks: Picks | None
 
     has_sources = True  # Side by side's templates ask this of a dataset version.
+
+    @property
+    def trained_on(self) -> list[str]:
+        return [read.name for read in self.readings if read.source.id in self.facts["trained_on"]]
 
     @property
     def product(self) -> comparison.Product:
@@ -77,7 +80,6 @@ def lay_out(job: Job) -> Answer | None:
             source=source,
             rule=selection.rule,
             total=Document.objects.filter(entity=selection.entity_id).count(),
-            was_trained_on=source.id in facts["trained_on"],
         )
         for source, selection in zip(example.sources, question.selections, strict=True)
     ]

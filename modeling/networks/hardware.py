@@ -25,7 +25,7 @@ class Hardware:
         if self.device.type == "cuda":
             where = torch.cuda.get_device_name(self.device)
         else:
-            where = f"CPU ({torch.get_num_threads()} threads)"
+            where = f"{torch.get_num_threads()}-thread CPU"
         return f"{where}, {str(self.dtype).removeprefix('torch.')}"
 
 

@@ -41,14 +41,14 @@ class CoCoSumSettings(NeuralSettings):
         None,
         "Delta",
         "How hard a contrastive summary avoids what the other entity would say. "
-        "Left empty, it is chosen on dev.",
+        "Unless it is given, training chooses it on dev.",
         within=(0, 5),
     )
     gamma: float | None = setting(
         None,
         "Gamma",
         "How much the common summary takes from each entity's own. "
-        "Left empty, it is chosen on dev.",
+        "Unless it is given, training chooses it on dev.",
         within=(0, 5),
     )
     self_examples: int | None = _count("Self-supervised examples", "For the contrastive model.")
