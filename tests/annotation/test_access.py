@@ -47,7 +47,7 @@ def test_a_visitor_must_sign_in(project):
 
 @pytest.mark.parametrize(
     ("role", "areas"),
-    [(Role.ANNOTATOR, "/work/|/api/"), (Role.RESEARCHER, "/datasets/|/jobs/")],
+    [(Role.ANNOTATOR, "/work/|/api/"), (Role.RESEARCHER, "/datasets/|/jobs/|/compare/")],
 )
 def test_a_role_is_kept_to_its_own_pages(join, client_for, role, areas):
     client = client_for(join("member", role))
