@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from benchmark import run_checks, snapshots
-from benchmark.checkpoints import opened, pruning, scratch, training
+from benchmark.checkpoints import opened, pruning, scratch, training, usable
 from benchmark.checkpoints.training import Log
-from benchmark.models import Checkpoint, Output, Run
+from benchmark.models import Output, Run
 from modeling.progress import Progress
 from modeling.summarizers import checkpoints, find_system, running
 from modeling.summarizers.base import Summarizer
@@ -40,7 +40,7 @@ def summarize(run: Run, progress: Progress, log: Log) -> None:
 
 @contextmanager
 def _ready(run: Run, progress: Progress, log: Log) -> Iterator[Summarizer]:
-    own = Checkpoint.objects.filter(run=run, finished_at__isnull=False, pruned_at=None).first()
+    own = usable(run.version.project).filter(run=run).first()
     if checkpoint := run.source or own:
         progress(0, None, "Loading the checkpoint")
         with opened(checkpoint) as folder:

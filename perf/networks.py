@@ -61,11 +61,13 @@ def mixed(random: Random, count: int, around: int) -> list[int]:
 
 def stock_inputs(weights: Weights, inputs: Sequence[Encoded]) -> dict[str, Any]:
     batch = Batch.of(inputs, weights.model.device)
-    return {
+    given = {
         "input_ids": batch.tokens.masked_fill(~batch.is_token, weights.model.config.pad_token_id),
         "attention_mask": batch.is_token.long(),
-        "global_attention_mask": batch.is_start.long(),
     }
+    if weights.config.model_type == "led":
+        given["global_attention_mask"] = batch.is_start.long()
+    return given
 
 
 def for_stock_decoding(weights: Weights) -> Weights:

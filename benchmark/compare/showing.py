@@ -1,6 +1,5 @@
 """An answer laid out for reading, with the marks and columns of side by side."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +15,6 @@ from jobs.models import Job, State
 from modeling.errors import InputError
 from modeling.examples import Source
 from modeling.parts import Part, parts_of
-from modeling.qa.seeds import question_key
 
 
 @dataclass(frozen=True)
@@ -55,13 +53,7 @@ class Answer:
     @property
     def product(self) -> comparison.Product:
         [cut] = self.sources
-        threads = defaultdict(list)
-        for at, (passage, pieces) in enumerate(cut.passages):
-            choices = [self.picks.choices[at]] if self.picks else []
-            threads[question_key(passage.question)].append(
-                comparison.Answer(passage, pieces, choices)
-            )
-        questions = [(thread[0].passage.question, thread) for thread in threads.values()]
+        questions = comparison.threads(cut, [self.picks] if self.picks else [])
         return _Product(cut.source, Cell(self.cells[0].column, []), questions)
 
 

@@ -158,15 +158,20 @@ def _scores(entry: Entry, runs: Sequence[Run]) -> dict[int | None, list[Figure]]
     return found
 
 
-def _product(example: Example, column: Column, cut: CutSource, rows: Sequence[Row]) -> Product:
+def threads(cut: CutSource, picks: Sequence[Picks]) -> list[tuple[str, list[Answer]]]:
+    """Gather each question's answers, with what each classifier made of them."""
     pieces, passages = dict(cut.passages), cut.source.passages
-    picks = [row.picks.choices for row in rows if row.picks]
+    columns = [each.choices for each in picks]
     # By identity, since a file may hold one pair twice.
-    choices = {id(passage): own for passage, *own in zip(passages, *picks, strict=True)}
-    questions = [
+    choices = {id(passage): own for passage, *own in zip(passages, *columns, strict=True)}
+    return [
         (group[0].question, [Answer(p, pieces[p], choices[id(p)]) for p in group])
         for group in by_question(passages).values()
     ]
+
+
+def _product(example: Example, column: Column, cut: CutSource, rows: Sequence[Row]) -> Product:
+    questions = threads(cut, [row.picks for row in rows if row.picks])
     return Product(cut.source, _written(column, [example.raw_summary], [cut]), questions)
 
 

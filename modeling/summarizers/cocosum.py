@@ -5,11 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from modeling.networks.additions import Addition
-from modeling.parts import PAIR_KINDS, parts_of
+from modeling.parts import PAIR_KINDS
 from modeling.summarizers.base import Explained, Input, Lesson
 from modeling.summarizers.cocosum_settings import PRESETS, PUBLISHED_WEIGHTS, CoCoSumSettings
 from modeling.summarizers.learner import Course
-from modeling.summarizers.neural import Neural, mean_rouge1
+from modeling.summarizers.neural import Neural, mean_rouge1, with_references
 from modeling.training.watching import Findings, Watcher
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class CoCoSum(Neural):
                 each: cocosum_stages.stages(self.settings, course, each, reader, watcher.progress)
                 for each in left
             }
-            dev = _with_references(course.dev, kind)
+            dev = _scorable(course.dev, kind)
             dev_score = partial(self._dev_score, dev, kind) if dev else None
             before = steps["contrastive"] if kind == "common" else 0
             plan = Plan(kind, weights, stages[kind], objective, dev_score)
@@ -76,7 +76,7 @@ class CoCoSum(Neural):
             if getattr(self.settings, name) is not None:
                 continue
             value = PUBLISHED_WEIGHTS[name]
-            if dev := _with_references(course.dev, kind):
+            if dev := _scorable(course.dev, kind):
                 trials = choose(partial(write, name, dev, kind), dev, self.settings.tuning_metric)
                 value = next(trial.value for trial in trials if trial.is_chosen)
                 findings.trials += trials
@@ -119,15 +119,12 @@ class CoCoSum(Neural):
     def _dev_score(self, dev: Sequence[Lesson], kind: str, network: "Network") -> float:
         """Score one base model by itself."""
         written = self._write([lesson.input for lesson in dev], [kind], {kind: network})
-        rows = [(own, lesson) for own, lesson in zip(written, dev, strict=True)]
+        rows = list(zip(written, dev, strict=True))
         return mean_rouge1(
             (text for own, _ in rows for text in own.values()),
             (lesson.references.get(part, ()) for own, lesson in rows for part in own),
         )
 
 
-def _with_references(lessons: Sequence[Lesson], kind: str) -> list[Lesson]:
-    def has_one(lesson: Lesson) -> bool:
-        return any(lesson.references.get(p.key) for p in parts_of(lesson.input) if p.kind == kind)
-
-    return [lesson for lesson in lessons if has_one(lesson)]
+def _scorable(lessons: Sequence[Lesson], kind: str) -> list[Lesson]:
+    return [own for own in lessons if any(part.kind == kind for _, part in with_references([own]))]

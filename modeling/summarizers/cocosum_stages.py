@@ -7,11 +7,11 @@ from typing import Any
 
 from modeling.errors import InputError
 from modeling.networks.inputs import Reader
-from modeling.parts import parts_of
 from modeling.progress import Progress
 from modeling.summarizers.base import Texts
 from modeling.summarizers.cocosum_settings import CoCoSumSettings
 from modeling.summarizers.learner import Course
+from modeling.summarizers.neural import with_references
 from modeling.training import self_supervision
 from modeling.training.losses import Sample
 from modeling.training.stages import Stage
@@ -86,9 +86,8 @@ def _own(settings: CoCoSumSettings, kind: str, name: str) -> int:
 def _written(course: Course, kind: str) -> list[_Example]:
     return [
         _Example(part.pick(lesson.input), lesson.references[part.key])
-        for lesson in course.train
-        for part in parts_of(lesson.input)
-        if part.kind == kind and lesson.references.get(part.key)
+        for lesson, part in with_references(course.train)
+        if part.kind == kind
     ]
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from modeling.errors import InputError
 from modeling.networks.additions import Addition
-from modeling.parts import parts_of
+from modeling.parts import Part, parts_of
 from modeling.summarizers.base import Explained, Input, Lesson, Texts
 from modeling.summarizers.learner import Course, Learner
 from modeling.summarizers.neural_settings import NeuralSettings
@@ -160,6 +160,11 @@ class Neural(Learner):
             length_penalty=own.length_penalty,
             no_repeat=own.no_repeat,
         )
+
+
+def with_references(lessons: Sequence[Lesson]) -> list[tuple[Lesson, Part]]:
+    every = ((lesson, part) for lesson in lessons for part in parts_of(lesson.input))
+    return [(lesson, part) for lesson, part in every if lesson.references.get(part.key)]
 
 
 def mean_rouge1(summaries: Iterable[str], references: Iterable[Texts]) -> float:

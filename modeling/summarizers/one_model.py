@@ -11,7 +11,7 @@ from modeling.networks.additions import Addition
 from modeling.parts import Part, parts_of
 from modeling.summarizers.base import QA, Explained, Input, Lesson
 from modeling.summarizers.learner import Course
-from modeling.summarizers.neural import Neural, mean_rouge1
+from modeling.summarizers.neural import Neural, mean_rouge1, with_references
 from modeling.summarizers.neural_settings import NeuralSettings, decoding
 from modeling.summarizers.settings import setting
 from modeling.training.watching import Watcher
@@ -84,7 +84,7 @@ class OneModel(Neural):
 
         if training.is_finished(MODEL):
             return
-        tasks, own = _with_references(course.train), self.settings
+        tasks, own = with_references(course.train), self.settings
         if not tasks:
             raise InputError("There is nothing to learn from: no train example has a reference.")
         assert own.epochs and own.batch_size and own.learning_rate
@@ -99,7 +99,7 @@ class OneModel(Neural):
             learning_rate=own.learning_rate,
             check_every=epoch,
         )
-        dev = _with_references(course.dev)
+        dev = with_references(course.dev)
         dev_score = partial(self._dev_score, dev) if dev else None
         training.run(Plan(MODEL, weights, [stage], objective, dev_score))
 
@@ -141,11 +141,6 @@ class OneModel(Neural):
         encoded = self._input(reader, lesson.input, part)
         targets = [reader.target(text) for text in lesson.references[part.key]]
         return Sample(encoded, targets, lesson.seeds[: len(encoded.starts)])
-
-
-def _with_references(lessons: Sequence[Lesson]) -> list[tuple[Lesson, Part]]:
-    every = ((lesson, part) for lesson in lessons for part in parts_of(lesson.input))
-    return [(lesson, part) for lesson, part in every if lesson.references.get(part.key)]
 
 
 def _as_text(passage: str | QA) -> str:

@@ -3,8 +3,9 @@
 import torch
 
 from modeling.networks.hardware import Budget, detect
-from modeling.networks.inputs import Batch, Reader
+from modeling.networks.inputs import Reader
 from modeling.networks.network import Network
+from perf.networks import stock_inputs
 
 
 def network_of(weights, hardware=None):
@@ -21,21 +22,9 @@ def plenty():
     return Budget(10**6)
 
 
-def arguments(weights, inputs):
-    batch = Batch.of(inputs, weights.model.device)
-    padding = weights.model.config.pad_token_id
-    given = {
-        "input_ids": batch.tokens.masked_fill(~batch.is_token, padding),
-        "attention_mask": batch.is_token.long(),
-    }
-    if weights.model.config.model_type == "led":
-        given["global_attention_mask"] = batch.is_start.long()
-    return given
-
-
 def generate(weights, inputs, how):
     rows = weights.model.generate(
-        **arguments(weights, inputs),
+        **stock_inputs(weights, inputs),
         do_sample=False,
         num_beams=how.beams,
         min_length=how.min_tokens,

@@ -5,12 +5,12 @@ import math
 import torch
 
 from modeling.networks.additions import Addition
-from tests.modeling import stock
+from perf.networks import stock_inputs
 
 
 def distribution(weights, encoded, prefix):
     """Run stock transformers on the whole prefix, with no cache."""
-    given = stock.arguments(weights, [encoded])
+    given = stock_inputs(weights, [encoded])
     words = weights.model.led.shared(given.pop("input_ids"))
     if Addition.ENTITY_TYPES in weights.additions:
         types = weights.additions[Addition.ENTITY_TYPES].weight

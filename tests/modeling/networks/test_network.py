@@ -11,6 +11,7 @@ from modeling.networks.inputs import Batch, padded
 from modeling.networks.network import Network
 from modeling.networks.weights import Weights
 from modeling.training.losses import Objective, Sample
+from perf.networks import stock_inputs
 from tests.fixtures.networks import texts
 from tests.modeling import stock
 
@@ -25,7 +26,7 @@ def stock_loss(weights, samples, smoothing):
     inputs = [sample.input for sample in samples for _ in sample.targets]
     labels = padded([target for sample in samples for target in sample.targets], -100)
     labels = labels.to(weights.model.device)
-    logits = weights.model(**stock.arguments(weights, inputs), labels=labels).logits
+    logits = weights.model(**stock_inputs(weights, inputs), labels=labels).logits
     return F.cross_entropy(logits.flatten(0, 1), labels.flatten(), label_smoothing=smoothing)
 
 
@@ -70,7 +71,7 @@ def test_real_led_encoder_matches_stock_beyond_the_window(real_led):
     assert len(inputs[0]) > 1100
     batch = Batch.of(inputs, network.hardware.device)
     with torch.no_grad():
-        theirs = real_led.model.led.encoder(**stock.arguments(real_led, inputs)).last_hidden_state
+        theirs = real_led.model.led.encoder(**stock_inputs(real_led, inputs)).last_hidden_state
         [ours] = network.encode(batch).states
     torch.testing.assert_close(ours[batch.is_token], theirs[batch.is_token], atol=1e-4, rtol=1e-4)
 
