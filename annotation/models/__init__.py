@@ -3,6 +3,8 @@ from annotation.models.corpus import Document, Entity, Item, Side
 from annotation.models.imports import Import, Region, SkippedRow
 from annotation.models.projects import Invite, Member, Project, Role, SignInLink
 from annotation.models.qa import Preparation, Seed, SeedSurvey
+from annotation.models.quality import Check, Guideline, Voters
+from annotation.models.tallies import Shift, Tally
 from annotation.models.tasks import Assignment, Desk, Response, Slot, Stage, Task
 
 __all__ = [
@@ -10,9 +12,11 @@ __all__ = [
     "AspectLabel",
     "AspectTraining",
     "Assignment",
+    "Check",
     "Desk",
     "Document",
     "Entity",
+    "Guideline",
     "Import",
     "Invite",
     "Item",
@@ -26,10 +30,13 @@ __all__ = [
     "Seed",
     "SeedSurvey",
     "Sentence",
+    "Shift",
     "Side",
     "SignInLink",
     "SkippedRow",
     "Slot",
     "Stage",
+    "Tally",
     "Task",
+    "Voters",
 ]

@@ -18,11 +18,17 @@ class Role(models.TextChoices):
 
 
 class Project(models.Model):
+    class State(models.TextChoices):
+        RUNNING = "running"
+        PAUSED = "paused"  # nobody is handed a new task; those in hand still count
+        ARCHIVED = "archived"  # it can be read, and nothing in it changes
+
     slug = models.SlugField(unique=True)
     name = models.CharField(max_length=100)
     workflow = models.CharField(max_length=30)
     # A sample's reviews, labels and summaries are model-written; its pages and exports say so.
     is_sample = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -52,6 +58,8 @@ class Member(models.Model):
     pseudonym = models.CharField(max_length=30)
     is_writer = models.BooleanField(default=False)  # may work in stages kept for writers
     stop_reason = models.TextField(blank=True)  # while it is set, they are handed no work
+    stage_ids = models.JSONField(null=True)  # the only stages open to them; empty for all
+    is_model = models.BooleanField(default=False)  # a program works under this account
     # Removing a member only clears this, so that their work stays.
     is_active = models.BooleanField(default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
@@ -71,7 +79,11 @@ class Member(models.Model):
 
     def may_work_in(self, stage: "Stage") -> bool:
         annotates = self.is_active and self.role != Role.RESEARCHER and not self.stop_reason
-        return annotates and not stage.is_closed and (self.is_writer or not stage.is_for_writers)
+        is_open = not stage.is_closed and (self.is_writer or not stage.is_for_writers)
+        return annotates and is_open and self.is_admitted_to(stage)
+
+    def is_admitted_to(self, stage: "Stage") -> bool:
+        return self.stage_ids is None or stage.pk in self.stage_ids
 
 
 class SecretLink(models.Model):

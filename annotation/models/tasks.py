@@ -7,6 +7,8 @@ from annotation.models.projects import Member, Project
 
 STALE = models.Q(changed_basis__gt="")
 FLAGGED = models.Q(flag__gt="")
+UNREVIEWED = models.Q(agreement__isnull=False, is_reviewed=False)
+MARKED = models.Q(asked__isnull=False)
 
 
 class Stage(models.Model):
@@ -17,7 +19,8 @@ class Stage(models.Model):
     task_type = models.CharField(max_length=50)
     overlap = models.PositiveSmallIntegerField()
     lease_minutes = models.PositiveIntegerField()
-    guidelines = models.TextField()
+    guidelines = models.TextField()  # Markdown; the text of the newest Guideline
+    guidelines_version = models.PositiveIntegerField(default=1)
     # No step of the workflow: its tasks belong to no item, and whoever made them reads the results.
     is_standalone = models.BooleanField(default=False)
     is_closed = models.BooleanField(default=False)  # nobody works in it any more
@@ -27,12 +30,35 @@ class Stage(models.Model):
     stop_percent = models.PositiveSmallIntegerField(default=50)
     options = models.JSONField(default=dict)  # the task type's own settings
 
+    # How many checks of each kind are in use, so that handing out a task need not ask.
+    practice_size = models.PositiveIntegerField(default=0)
+    gold_size = models.PositiveIntegerField(default=0)
+    pass_percent = models.PositiveSmallIntegerField(default=70)  # of the practice round
+    gold_percent = models.PositiveSmallIntegerField(default=10)  # of tasks handed out
+    gold_mark = models.PositiveSmallIntegerField(default=75)  # stop whoever is clearly below it
+    fastest_wpm = models.PositiveIntegerField(default=0)  # nobody reads faster; 0 for no limit
+    redoes_stopped = models.BooleanField(default=False)  # a rule's stop also removes their work
+
+    # Where answers are votes:
+    ends_on_agreement = models.BooleanField(default=False)  # `overlap` is then the most asked
+    weighs_voters = models.BooleanField(default=False)  # by Dawid-Skene, in place of majority
+    review_below = models.PositiveSmallIntegerField(default=60)  # % of agreeing pairs of votes
+
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_stage_a_key")]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def first_places(self) -> int:
+        """How many slots a task starts with."""
+        return min(self.overlap, 2) if self.ends_on_agreement else self.overlap
+
+    @property
+    def hides_checks(self) -> bool:
+        return bool(self.gold_size and self.gold_percent)
 
 
 class Task(models.Model):
@@ -41,22 +67,31 @@ class Task(models.Model):
         TIED = "tied", "Tied"  # every slot is filled, and the lead must decide
         RESOLVED = "resolved"
         RETIRED = "retired", "Replaced"  # by a newer task; its responses are kept
+        # Copies with a known answer (see Check). They have no item and no slots.
+        GOLD = "gold", "Hidden check"
+        PRACTICE = "practice"
 
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="tasks", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="tasks")
     key = models.CharField(max_length=100)  # tells it from the item's other tasks in this stage
     title = models.TextField()
+    topic = models.TextField(blank=True, db_default="")  # its aspect, where it has one
     payload = models.JSONField()  # all that the screen shows
     basis = models.CharField(max_length=32)  # digest of the earlier results that it rests on
     changed_basis = models.CharField(max_length=32, blank=True)  # what they are now, if different
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     decision = models.JSONField(null=True)  # the lead's word on a tie
+    corrections = models.JSONField(null=True)  # the lead's labels, which outrank any vote
     result = models.JSONField(null=True)
+    agreement = models.FloatField(null=True)  # the share of pairs of votes that agree
+    is_reviewed = models.BooleanField(db_default=False, default=False)  # a lead accepted the result
+    tallied = models.JSONField(null=True)  # what it has added to its stage's Tally
 
     class Meta:
         indexes = [
             models.Index(fields=["stage", "state"], name="tasks_by_state"),
             models.Index(fields=["stage"], condition=STALE, name="stale_tasks"),
+            models.Index(fields=["stage", "agreement"], condition=UNREVIEWED, name="unreviewed"),
         ]
 
     def __str__(self) -> str:
@@ -65,6 +100,10 @@ class Task(models.Model):
     @property
     def is_stale(self) -> bool:
         return bool(self.changed_basis)
+
+    @property
+    def is_check(self) -> bool:
+        return self.state in (Task.State.GOLD, Task.State.PRACTICE)
 
 
 class Slot(models.Model):
@@ -108,6 +147,8 @@ class Assignment(models.Model):
         SKIPPED = "skipped", "Skipped"
         BARRED = "barred", "Not for you"  # never shown to them
         REMOVED = "removed", "Given to someone else"
+        SENT_BACK = "sent_back", "Sent back to you"  # its slot is leased to them again
+        CHECKED = "checked", "Submitted"  # a hidden check or a practice task
 
     task = models.ForeignKey(Task, models.CASCADE, related_name="assignments", db_index=False)
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="assignments", db_index=False)
@@ -120,6 +161,15 @@ class Assignment(models.Model):
     editor = models.CharField(max_length=64, blank=True, db_default="")  # the draft's browser
     is_poor = models.BooleanField(null=True)  # empty if not judged, or if the lead excused it
     flag = models.TextField(blank=True)  # what the member says is wrong, until the lead clears it
+    comment = models.TextField(blank=True, db_default="")  # from the lead who sent it back
+    handed_at = models.DateTimeField(null=True)
+    guidelines_version = models.PositiveIntegerField(null=True)  # when it was handed out
+    seconds = models.FloatField(null=True)  # active time, over all revisions
+    pasted = models.FloatField(null=True)  # the highest share of pasted text in any revision
+    is_hurried = models.BooleanField(db_default=False, default=False)  # too fast to have been read
+    # A check's marks: so many right, of so many asked.
+    right = models.PositiveSmallIntegerField(null=True)
+    asked = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_assignment")]
@@ -127,6 +177,7 @@ class Assignment(models.Model):
             models.Index(fields=["member", "stage", "id"], name="work_history"),
             models.Index(fields=["stage", "state"], name="assignments_by_state"),
             models.Index(fields=["stage"], condition=FLAGGED, name="flags"),
+            models.Index(fields=["member", "stage", "id"], condition=MARKED, name="marks"),
         ]
 
     def __str__(self) -> str:
@@ -142,6 +193,14 @@ class Response(models.Model):
     revision = models.PositiveIntegerField()
     data = models.JSONField()
     request_id = models.CharField(max_length=64, blank=True)  # tells a retry from a revision
+    # Each is empty where it is not known.
+    guidelines_version = models.PositiveIntegerField(null=True)
+    seconds = models.FloatField(null=True)
+    pasted = models.FloatField(null=True)
+    # The lead who made this revision, where its author did not.
+    edited_by = models.ForeignKey(
+        Member, models.CASCADE, null=True, related_name="+", db_index=False
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -156,12 +215,29 @@ class Response(models.Model):
 class Desk(models.Model):
     """A member's place in a stage. Locking it makes their tabs take turns."""
 
+    class Practice(models.TextChoices):
+        DUE = "", "Not finished"
+        PASSED = "passed"
+        FAILED = "failed"
+
     member = models.ForeignKey(Member, models.CASCADE, related_name="desks", db_index=False)
     stage = models.ForeignKey(Stage, models.CASCADE, related_name="desks")
     current = models.ForeignKey(Task, models.SET_NULL, null=True, related_name="+", db_index=False)
     # The last fresh slot taken: a search starts here, however much the member has done.
     cursor = models.BigIntegerField(default=0)
-    done = models.PositiveIntegerField(default=0)
+    done = models.PositiveIntegerField(default=0)  # tasks and hidden checks, but not practice
+    quota = models.PositiveIntegerField(null=True)  # they are handed no more once `done` reaches it
+    has_sent_back = models.BooleanField(default=False)
+    seconds = models.FloatField(default=0)  # active time, practice included
+    last_at = models.DateTimeField(null=True)  # of their newest submit
+
+    practice = models.CharField(max_length=10, choices=Practice, blank=True)
+    practised = models.PositiveIntegerField(default=0)
+    next_check = models.PositiveIntegerField(null=True)  # the `done` at which one is due
+    gold_right = models.PositiveIntegerField(default=0)
+    gold_asked = models.PositiveIntegerField(default=0)
+    # Assignments up to this id are not held against them: a lead has let them go on since.
+    excused_until = models.BigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "stage"], name="one_desk")]
