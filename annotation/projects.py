@@ -24,7 +24,8 @@ def create(*, name: str, slug: str, workflow: str, lead: User, is_sample: bool =
         raise InputError(f"Cannot make the project {slug!r}. {' '.join(error.messages)}") from None
     project.save()
     for position, defaults in enumerate(WORKFLOWS[workflow].stages):
-        Stage.objects.create(project=project, position=position, **asdict(defaults))
+        stage = Stage.objects.create(project=project, position=position, **asdict(defaults))
+        stage.versions.create(number=1, text=stage.guidelines)
     WORKFLOWS[workflow].set_up(project)
     add_member(project, user=lead, role=Role.LEAD)
     return project

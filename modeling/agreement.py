@@ -1,11 +1,12 @@
 """How votes resolve, and how far voters agree."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import Any
 
 Votes = Mapping[str, int]  # label -> how many chose it
+LABEL_TERM = "votes:"
 
 
 def majority(votes: Votes) -> str | None:
@@ -15,22 +16,44 @@ def majority(votes: Votes) -> str | None:
     return leaders[0] if most and len(leaders) == 1 else None
 
 
-def fleiss_kappa(subjects: Iterable[Votes]) -> float | None:
-    """Return Fleiss' kappa over the subjects with two or more votes, or None where undefined.
+def lead(votes: Votes) -> int:
+    """Return by how many votes the first label is ahead of the second."""
+    first, second, *_ = [*sorted(votes.values(), reverse=True), 0, 0]
+    return first - second
+
+
+def kappa_terms(subjects: Iterable[Votes]) -> dict[str, float]:
+    """Return the sums behind Fleiss' kappa. Those of separate sets of subjects add up.
 
     Each subject's agreement is the share of its own pairs of voters, so their number may vary.
     """
-    totals: Counter[str] = Counter()
-    agreement, rated = 0.0, 0
+    terms: dict[str, float] = defaultdict(int)
     for votes in subjects:
         if (voters := sum(votes.values())) > 1:
-            agreement += sum(n * (n - 1) for n in votes.values()) / (voters * (voters - 1))
-            rated += 1
-            totals.update(votes)
-    if len(+totals) < 2:
+            terms["agreement"] += sum(n * (n - 1) for n in votes.values()) / (voters * (voters - 1))
+            terms["subjects"] += 1
+            for label, count in votes.items():
+                terms[f"{LABEL_TERM}{label}"] += count
+    return dict(terms)
+
+
+def observed(terms: Mapping[str, float]) -> float | None:
+    """Return the share of pairs of votes that agree."""
+    return terms.get("agreement", 0) / terms["subjects"] if terms.get("subjects") else None
+
+
+def kappa(terms: Mapping[str, float]) -> float | None:
+    totals = [count for name, count in terms.items() if name.startswith(LABEL_TERM) and count]
+    agreed = observed(terms)
+    if agreed is None or len(totals) < 2:
         return None
-    chance = sum(count**2 for count in totals.values()) / totals.total() ** 2
-    return (agreement / rated - chance) / (1 - chance)
+    chance = sum(count**2 for count in totals) / sum(totals) ** 2
+    return (agreed - chance) / (1 - chance)
+
+
+def fleiss_kappa(subjects: Iterable[Votes]) -> float | None:
+    """Return Fleiss' kappa over the subjects with two or more votes, or None where undefined."""
+    return kappa(kappa_terms(subjects))
 
 
 def krippendorff_alpha(

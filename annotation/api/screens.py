@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django.template.loader import render_to_string
 
-from annotation.engine import outlook, responding
+from annotation.engine import handed, outlook
 from annotation.models import Assignment, Desk, Stage, Task
 from annotation.task_types.base import Json
 
@@ -13,14 +13,14 @@ def task(assignment: Assignment, stage: Stage) -> Json:
     """Describe a task with this member's own work on it, and nobody else's."""
     payload = assignment.task.payload
     return {
-        "id": assignment.task_id,
+        "id": handed.number(assignment, stage),
         "payload": payload,
         "html": render_to_string(f"tasks/{stage.task_type}.html", payload),
-        "state": assignment.state,
+        "state": handed.shown_state(assignment),
         "standing": _standing(assignment.task),
         "version": assignment.version,
         "has_draft": assignment.draft is not None,
-        "answer": responding.working_answer(assignment),
+        "answer": handed.working_answer(assignment),
     }
 
 

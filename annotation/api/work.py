@@ -14,7 +14,8 @@ from rest_framework.views import APIView
 
 from annotation import access
 from annotation.api import screens
-from annotation.engine import claiming, outlook, responding
+from annotation.engine import claiming, handed, outlook, responding
+from annotation.engine.effort import Effort
 from annotation.models import Document, Member, Stage
 
 
@@ -30,6 +31,9 @@ class DraftBody(serializers.Serializer):
 
 class SubmitBody(AnswerBody):
     request_id = serializers.CharField(max_length=64, default="")
+    seconds = serializers.FloatField(min_value=0, default=None, allow_null=True)
+    pasted = serializers.FloatField(min_value=0, max_value=1, default=None, allow_null=True)
+    guidelines_version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
 
 
 class FlagBody(serializers.Serializer):
@@ -63,15 +67,16 @@ class Claim(StageView):
 
 class Open(StageView):
     def get(self, request: Request, task: int, **_: str) -> Response:
-        assignment = responding.history(self.member, self.stage).get(task=task)
+        assignment = handed.find(self.member, self.stage, task)
         desk = self.member.desks.get(stage=self.stage)
         shown = screens.task(assignment, self.stage)
-        return Response({"task": shown, "done": desk.done, "is_held": desk.current_id == task})
+        is_held = desk.current_id == assignment.task_id
+        return Response({"task": shown, "done": desk.done, "is_held": is_held})
 
 
 class Previous(StageView):
     def get(self, request: Request, task: int | None = None, **_: str) -> Response:
-        assignment = responding.previous(self.member, self.stage, task)
+        assignment = handed.previous(self.member, self.stage, task)
         return Response({"task": assignment and screens.task(assignment, self.stage)})
 
 
@@ -89,9 +94,14 @@ class Feedback(StageView):
 
 class Submit(StageView):
     def post(self, request: Request, task: int, **_: str) -> Response:
-        receipt = responding.submit(self.member, self.stage, task, **body(request, SubmitBody))
+        sent = body(request, SubmitBody)
+        reported = Effort(sent.pop("seconds"), sent.pop("pasted"), sent.pop("guidelines_version"))
+        receipt = responding.submit(self.member, self.stage, task, reported=reported, **sent)
         following = screens.following(receipt.desk, receipt.following)
-        outcome = {"outcome": receipt.assignment.state, "version": receipt.assignment.version}
+        outcome = {
+            "outcome": handed.shown_state(receipt.assignment),
+            "version": receipt.assignment.version,
+        }
         return Response(outcome | following)
 
 
@@ -113,7 +123,9 @@ class Source(StageView):
     def get(
         self, request: Request, task: int, document: int, start: int, end: int, **_: str
     ) -> Response:
-        item = responding.history(self.member, self.stage).get(task=task).task.item
+        found = handed.find(self.member, self.stage, task).task
+        origin = found.as_check.origin if found.is_check else found
+        item = origin.item if origin else None
         sides = item.sides.all() if item else []
         side = next((side for side in sides if document in side.document_ids), None)
         if side is None:

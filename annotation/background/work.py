@@ -1,6 +1,6 @@
 """Changes to a project's tasks that can take a while."""
 
-from annotation import items, task_types
+from annotation import items
 from annotation.engine import steering, stopping
 from annotation.models import Member, Project, Stage
 from jobs.registry import job
@@ -8,7 +8,6 @@ from jobs.running import JobContext
 
 START = "annotation.start"
 CHANGE_OVERLAP = "annotation.change_overlap"
-REOPEN = "annotation.reopen"
 
 
 @job(START)
@@ -23,9 +22,8 @@ def change_overlap(context: JobContext, *, stage_id: int) -> None:
     steering.apply_overlap(Stage.objects.get(pk=stage_id), context.progress)
 
 
-@job(REOPEN)
+@job(stopping.REOPEN)
 def reopen(context: JobContext, *, member_id: int) -> None:
     member = Member.objects.get(pk=member_id)
-    for stage in member.project.stages.all():
-        if task_types.of(stage).judges:
-            context.log(f"{stage}: reopened {stopping.reopen(member, stage, context.progress)}.")
+    for stage in member.project.stages.filter(is_closed=False):
+        context.log(f"{stage}: reopened {stopping.reopen(member, stage, context.progress)}.")

@@ -4,15 +4,20 @@ import hashlib
 from collections import defaultdict
 
 import orjson
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation import task_types
-from annotation.engine import slots
+from annotation.engine import slots, tallies
 from annotation.models import Assignment, Item, Response, Stage, Task
-from annotation.task_types.base import Json, Resolution, Results, TaskSpec
+from annotation.task_types.base import Answers, Json, Resolution, Results, TaskSpec
 from annotation.workflows import WORKFLOWS
+from modeling import agreement
 
 State = Task.State
+# Stands for a stale task's new basis while the work that it rests on is being done again.
+AWAITED = "awaited"
+# Where agreement ends a task, every row's first label must be so many votes ahead.
+CLEAR_LEAD = 2
 
 
 def lock_item(item_id: int) -> Item:
@@ -41,20 +46,34 @@ def newest_responses(task: Task) -> QuerySet[Response]:
     return newest.order_by("assignment")
 
 
-def resolution(task: Task, *, decision: Json) -> Resolution:
+def counted_answers(task: Task) -> Answers:
     counted = newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
-    answers = dict(counted.values_list("assignment__member__pseudonym", "data"))
-    return task_types.of(task.stage).resolve(task.payload, answers, decision)
+    return dict(counted.values_list("assignment__member__pseudonym", "data"))
 
 
-def resolve(item: Item | None, task_id: int) -> None:
+def resolution(task: Task, answers: Answers, *, decision: Json) -> Resolution:
+    kind = task_types.of(task.stage)
+    outcome = kind.resolve(task.payload, answers, decision)
+    return kind.relabel(outcome, task.corrections) if task.corrections else outcome
+
+
+def resolve(item: Item | None, task_id: int, *, by_lead: bool = False) -> None:
     """Work out the result of a locked task that has no unfilled slot, and move on."""
     task = Task.objects.select_related("stage").get(pk=task_id)
     if task.state == State.RETIRED or is_withdrawn(item):
         return
-    outcome = resolution(task, decision=task.decision or {})
+    answers = counted_answers(task)
+    outcome = resolution(task, answers, decision=task.decision or {})
+    votes = task_types.of(task.stage).votes(outcome.result)
+    task.is_reviewed = by_lead or (task.is_reviewed and outcome.result == task.result)
+    if _wants_another_vote(task, votes, len(answers)):
+        slots.fit(task, len(answers) + 1)
+        reopen(item, task)
+        return
     task.result, task.state = outcome.result, State.TIED if outcome.ties else State.RESOLVED
-    task.save(update_fields=["result", "state"])
+    task.agreement = agreement.observed(agreement.kappa_terms(votes))
+    tallies.restate(task, places=len(answers))
+    task.save(update_fields=["result", "state", "agreement", "is_reviewed", "tallied"])
     if outcome.poor_authors:
         task.assignments.filter(member__pseudonym__in=outcome.poor_authors).update(is_poor=True)
     if item is None:
@@ -63,6 +82,28 @@ def resolve(item: Item | None, task_id: int) -> None:
         rebuild(task, item)
     else:
         advance(item, changed=task.stage.position)
+
+
+def _wants_another_vote(task: Task, votes: list[agreement.Votes], voters: int) -> bool:
+    may_ask = task.stage.ends_on_agreement and voters < task.stage.overlap and not task.is_reviewed
+    return may_ask and any(agreement.lead(row) < CLEAR_LEAD for row in votes)
+
+
+def reopen(item: Item | None, task: Task) -> None:
+    """Take back the result of a locked task that has an unfilled slot."""
+    unresolved = {"state": State.OPEN, "result": None, "agreement": None, "is_reviewed": False}
+    Task.objects.filter(pk=task.pk).update(**unresolved)
+    tallies.refresh([task.pk])
+    if item and not is_withdrawn(item):
+        advance(item, changed=task.stage.position)
+
+
+def doubt_later_work(item: Item | None, task: Task) -> None:
+    """Mark what was built on a task as stale. The mark goes if the result comes back the same."""
+    if item and not is_withdrawn(item):
+        later = live_tasks(item).filter(stage__position__gt=task.stage.position, changed_basis="")
+        started = Assignment.objects.filter(task=OuterRef("pk"))
+        later.filter(Exists(started)).update(changed_basis=AWAITED)
 
 
 def rebuild(task: Task, item: Item) -> None:
@@ -105,7 +146,9 @@ def changes_under(task: Task, item: Item) -> tuple[list[str], list[str]]:
 def retire(task: Task) -> None:
     slots.close(task)
     task.state, task.changed_basis = State.RETIRED, ""
-    task.save(update_fields=["state", "changed_basis"])
+    task.agreement = None
+    task.save(update_fields=["state", "changed_basis", "agreement"])
+    tallies.refresh([task.pk])
 
 
 def _digest(spec: TaskSpec) -> str:
@@ -134,16 +177,16 @@ def _was_started(task: Task) -> bool:
 
 
 def _create(stage: Stage, item: Item, specs: list[TaskSpec]) -> list[Task]:
-    tasks = Task.objects.bulk_create(
+    tasks = [
         Task(
             stage=stage,
             item=item,
             key=spec.key,
             title=spec.title,
+            topic=task_types.of(stage).topic(spec.payload),
             payload=spec.payload,
             basis=_digest(spec),
         )
         for spec in specs
-    )
-    slots.create(tasks, stage)
-    return tasks
+    ]
+    return slots.create_with(tasks, stage)

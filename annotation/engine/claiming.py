@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation.engine import slots
-from annotation.models import Assignment, Desk, Member, Slot, Stage, Task
+from annotation.engine import checking, slots
+from annotation.models import Assignment, Desk, Member, Project, Slot, Stage, Task
 
 # A late response is not here: its author may have the task again and make it count.
 SETTLED = [
@@ -20,24 +20,58 @@ def sit_down(member: Member, stage: Stage) -> Desk:
     desks = Desk.objects.select_for_update(no_key=True)
     desk, _ = desks.get_or_create(member=member, stage=stage)
     desk.member, desk.stage = member, stage
+    desk.as_read = {field.attname: vars(desk)[field.attname] for field in Desk._meta.fields}
     return desk
+
+
+def save(desk: Desk) -> None:
+    """Write what has changed of a desk that `sit_down` returned."""
+    changed = {name: now for name, was in desk.as_read.items() if (now := vars(desk)[name]) != was}
+    if changed:
+        Desk.objects.filter(pk=desk.pk).update(**changed)
+        desk.as_read |= changed
 
 
 @transaction.atomic
 def claim(member: Member, stage: Stage) -> tuple[Desk, Assignment | None]:
     """Return the task that the member holds, or lease them a new one."""
     desk = sit_down(member, stage)
-    if desk.current and member.may_work_in(stage) and slots.hold(desk.current, member, stage):
-        return desk, _assign(desk, desk.current)
+    held = desk.current
+    if held and member.may_work_in(stage) and (held.is_check or slots.hold(held, member, stage)):
+        return desk, _assign(desk, held)
     return desk, move_on(desk)
 
 
 def move_on(desk: Desk) -> Assignment | None:
-    """Lease a new task to a locked desk that holds none, and save the desk."""
-    slot = _lease_next(desk) if desk.member.may_work_in(desk.stage) else None
-    desk.current = slot.task if slot else None
-    desk.save(update_fields=["current", "cursor", "done"])
-    return _assign(desk, slot.task) if slot else None
+    """Hand a new task to a locked desk that holds none, and save the desk."""
+    is_running = desk.member.project.state == Project.State.RUNNING
+    task = _next_task(desk) if is_running and desk.member.may_work_in(desk.stage) else None
+    desk.current = task
+    save(desk)
+    return _assign(desk, task) if task else None
+
+
+def _next_task(desk: Desk) -> Task | None:
+    if desk.has_sent_back and (task := _sent_back(desk)):
+        return task
+    if desk.tasks_allowed == 0:
+        return None
+    if checking.owes_practice(desk) and (task := checking.next_practice(desk)):
+        return task
+    if desk.practice == Desk.Practice.FAILED:
+        return None
+    # With no real work left, a check would only cost money.
+    if checking.gold_is_due(desk) and _first_free(desk) and (task := checking.next_gold(desk)):
+        return task
+    slot = _lease_next(desk)
+    return slot.task if slot else None
+
+
+def _sent_back(desk: Desk) -> Task | None:
+    own = desk.stage.slots.filter(state=Slot.State.LEASED, member=desk.member).order_by("pk")
+    slot = own.select_for_update(skip_locked=True, no_key=True).first()
+    desk.has_sent_back = slot is not None
+    return slot.task if slot and slots.lease(slot, desk.member, desk.stage) else None
 
 
 def eligible(member: Member, stage: Stage) -> QuerySet[Slot]:
@@ -75,7 +109,13 @@ def _first_free(desk: Desk) -> Slot | None:
 
 def _assign(desk: Desk, task: Task) -> Assignment:
     assignment = Assignment.objects.filter(task=task, member=desk.member).first() or (
-        Assignment.objects.create(task=task, member=desk.member, stage=desk.stage)
+        Assignment.objects.create(
+            task=task,
+            member=desk.member,
+            stage=desk.stage,
+            handed_at=timezone.now(),
+            guidelines_version=desk.stage.guidelines_version,
+        )
     )
     assignment.task = task
     return assignment

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.engine import claiming, slots, status
-from annotation.models import Assignment, Member, Stage, Task
+from annotation.engine import checking, claiming, slots, status
+from annotation.models import Assignment, Desk, Member, Project, Slot, Stage, Task
 from annotation.models.tasks import STALE
 
 COUNT_LIMIT = 1000
@@ -57,6 +57,22 @@ NOT_A_WRITER = Idle(
     "The project's lead chooses who writes, on the People page.",
     may_change=False,
 )
+NOT_QUALIFIED = Idle(
+    "not_qualified",
+    "You did not pass the practice round",
+    "Too few of your practice answers were right for this stage. Thank you for trying. The "
+    "project's lead can give you another go.",
+    may_change=False,
+)
+QUOTA = Idle(
+    "quota", "You have done your share", "That was your last task. Thank you!", may_change=False
+)
+PAUSED = Idle(
+    "paused",
+    "The project is paused",
+    "The project's lead has paused the work. This page will pick it up when it goes on.",
+    may_change=True,
+)
 DONE = Idle(
     "done", "All done", "There is nothing left for you in this stage. Thank you!", may_change=False
 )
@@ -64,18 +80,46 @@ DONE = Idle(
 
 def tasks_left(member: Member, stage: Stage) -> int:
     """Count, up to a limit, the tasks that the member holds or could be handed now."""
+    desk = _desk(member, stage)
     if not member.may_work_in(stage):
         return 0
+    sent_back = stage.slots.filter(state=Slot.State.LEASED, member=member)
+    if _obstacle(desk):
+        return sent_back.count() or int(desk.current_id is not None)
     unfilled = claiming.eligible(member, stage).filter(state__in=slots.UNFILLED)
     held_by_others = Q(expires_at__gt=timezone.now()) & ~Q(member=member)
-    return unfilled.exclude(held_by_others).values("task").distinct()[:COUNT_LIMIT].count()
+    left = unfilled.exclude(held_by_others).values("task").distinct()[:COUNT_LIMIT].count()
+    if stage.hides_checks and not member.is_lead:
+        left = round(left / (1 - min(stage.gold_percent, 90) / 100))
+    left = min(left, desk.tasks_allowed or COUNT_LIMIT)
+    if checking.owes_practice(desk):
+        left += checking.practice_left(member, stage).count()
+    if desk.has_sent_back:
+        left = max(left, sent_back.count())
+    return min(left, COUNT_LIMIT)
+
+
+def _desk(member: Member, stage: Stage) -> Desk:
+    desk = member.desks.filter(stage=stage).first() or Desk(member=member)
+    desk.stage = stage
+    return desk
+
+
+def _obstacle(desk: Desk) -> Idle | None:
+    if desk.practice == Desk.Practice.FAILED:
+        return NOT_QUALIFIED
+    if desk.tasks_allowed == 0:
+        return QUOTA
+    return None if desk.member.project.state == Project.State.RUNNING else PAUSED
 
 
 def why_idle(member: Member, stage: Stage) -> Idle:
-    if stage.is_closed:
+    if stage.is_closed or not member.is_admitted_to(stage):
         return DONE
     if not member.may_work_in(stage):
         return STOPPED if member.stop_reason else NOT_A_WRITER
+    if obstacle := _obstacle(_desk(member, stage)):
+        return obstacle
     if claiming.eligible(member, stage).filter(state__in=slots.UNFILLED).exists():
         return HELD
     stale = stage.tasks.filter(STALE, state=Task.State.OPEN, item__stage=stage)
@@ -84,4 +128,4 @@ def why_idle(member: Member, stage: Stage) -> Idle:
     skips = member.assignments.filter(stage=stage, state=Assignment.State.SKIPPED)
     if skips.filter(task__slots__state__in=slots.UNFILLED).exists():
         return SKIPPED
-    return DONE if stage.tasks.exists() else NOT_STARTED
+    return DONE if stage.slots.exists() else NOT_STARTED

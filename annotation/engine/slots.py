@@ -1,10 +1,12 @@
 """Every change to a slot."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation.engine import tallies
 from annotation.models import Member, Slot, Stage, Task
 
 State = Slot.State
@@ -41,9 +43,17 @@ def hold(task: Task, member: Member, stage: Stage) -> bool:
     return slot is not None and lease(slot, member, stage)
 
 
-def fill(slot: Slot, member: Member) -> None:
-    slot.state, slot.member, slot.expires_at = State.FILLED, member, None
-    slot.save(update_fields=["state", "member", "expires_at"])
+def fill(slot: Slot, member: Member, task: Task) -> None:
+    if slot.state != State.FILLED:
+        slot.state, slot.member, slot.expires_at = State.FILLED, member, None
+        slot.save(update_fields=["state", "member", "expires_at"])
+        tallies.count_response(task, +1)
+
+
+def empty(task: Task, member_id: int, **becomes: Any) -> None:
+    """Take a member's response out of its slot."""
+    if task.slots.filter(member=member_id, state=State.FILLED).update(**becomes):
+        tallies.count_response(task, -1)
 
 
 def release(slots: QuerySet[Slot]) -> None:
@@ -56,10 +66,14 @@ def release_held_by(member: Member) -> None:
     release(Slot.objects.filter(stage__in=stages, member=member))
 
 
-def create(tasks: list[Task], stage: Stage) -> None:
+def create_with(tasks: list[Task], stage: Stage) -> list[Task]:
+    """Store new tasks, each with its slots."""
+    tallies.count_new(tasks, places=stage.first_places)
+    Task.objects.bulk_create(tasks, batch_size=200)
     Slot.objects.bulk_create(
-        Slot(task=task, stage=stage) for task in tasks for _ in range(stage.overlap)
+        Slot(task=task, stage=stage) for task in tasks for _ in range(stage.first_places)
     )
+    return tasks
 
 
 def fit(task: Task, overlap: int) -> None:

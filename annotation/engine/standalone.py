@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from annotation.engine import slots
+from annotation.engine import slots, tallies
 from annotation.models import Assignment, Slot, Stage, Task
 from annotation.task_types.base import Json
 
@@ -17,14 +17,11 @@ class Request:
 
 
 def add_tasks(stage: Stage, requests: list[Request]) -> list[Task]:
-    tasks = Task.objects.bulk_create(
-        (
-            Task(stage=stage, key=str(number), title=f"Task {number}", payload=request.payload)
-            for number, request in enumerate(requests, start=1)
-        ),
-        batch_size=200,
-    )
-    slots.create(tasks, stage)
+    tasks = [
+        Task(stage=stage, key=str(number), title=f"Task {number}", payload=request.payload)
+        for number, request in enumerate(requests, start=1)
+    ]
+    slots.create_with(tasks, stage)
     Assignment.objects.bulk_create(
         Assignment(task=task, stage=stage, member_id=member, state=Assignment.State.BARRED)
         for task, request in zip(tasks, requests, strict=True)
@@ -38,6 +35,9 @@ def close(stage: Stage) -> None:
     """Hand out no more, and take no revisions. Work that is under way is kept, uncounted."""
     stage.is_closed = True
     stage.save(update_fields=["is_closed"])
+    unresolved = stage.tasks.filter(state=Task.State.OPEN)
+    task_ids = list(unresolved.select_for_update(no_key=True).values_list("pk", flat=True))
     unfilled = stage.slots.filter(state__in=slots.UNFILLED)
     unfilled.update(state=Slot.State.CLOSED, member=None, expires_at=None)
-    stage.tasks.filter(state=Task.State.OPEN).update(state=Task.State.RESOLVED)
+    unresolved.update(state=Task.State.RESOLVED)
+    tallies.refresh(task_ids)

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
 
-from annotation import task_types
-from annotation.engine import claiming, slots
+from annotation.engine import claiming, slots, tallies
 from annotation.models import Assignment, Item, Member, Project, Slot, Stage, Task
 from annotation.models.tasks import FLAGGED, STALE
+from modeling import agreement
 
 
 @dataclass(frozen=True)
@@ -23,23 +23,21 @@ class StageStatus:
 
 
 def tasks_in_play(project: Project) -> QuerySet[Task]:
-    tasks = Task.objects.filter(stage__project=project)
-    return tasks.exclude(state=Task.State.RETIRED).exclude(item__state=Item.State.WITHDRAWN)
+    states = (Task.State.OPEN, Task.State.TIED, Task.State.RESOLVED)
+    tasks = Task.objects.filter(stage__project=project, state__in=states)
+    return tasks.exclude(item__state=Item.State.WITHDRAWN)
 
 
 def stage_status(stage: Stage) -> StageStatus:
-    tasks = tasks_in_play(stage.project).filter(stage=stage)
-    by_state = dict(tasks.values_list("state").annotate(Count("pk")))
-    filled = Slot.objects.filter(task__in=tasks, state=Slot.State.FILLED).count()
-    results = tasks.exclude(state=Task.State.OPEN).values_list("result", flat=True)
+    counts = tallies.total(tallies.by_topic([stage])[stage.pk].values())
     return StageStatus(
         stage=stage,
-        tasks=sum(by_state.values()),
-        resolved=by_state.get(Task.State.RESOLVED, 0),
-        responses=filled,
-        responses_wanted=filled + stage.slots.filter(state__in=slots.UNFILLED).count(),
+        tasks=int(counts[tallies.TASKS]),
+        resolved=int(counts[Task.State.RESOLVED]),
+        responses=int(counts[tallies.RESPONSES]),
+        responses_wanted=int(counts[tallies.PLACES]),
         items_waiting=waiting_for(stage).count(),
-        kappa=task_types.of(stage).agreement(result for result in results.iterator() if result),
+        kappa=agreement.kappa(counts),
     )
 
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation import task_types
-from annotation.engine import advancing, slots
+from annotation.engine import advancing, claiming, slots, tallies
 from annotation.models import Assignment, Item, Slot, Stage, Task
 from annotation.models.tasks import STALE
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
 UNRESOLVED = (Task.State.OPEN, Task.State.TIED)
+TIME_TO_MEND = timedelta(days=2)
 
 
 @contextmanager
@@ -20,7 +23,8 @@ def _locked(task: Task) -> Iterator[Item | None]:
     with transaction.atomic():
         item = advancing.lock_task(task)
         task.refresh_from_db()
-        if advancing.is_withdrawn(item) or task.state == Task.State.RETIRED or task.stage.is_closed:
+        is_idle = task.state == Task.State.RETIRED or task.is_check
+        if is_idle or advancing.is_withdrawn(item) or task.stage.is_closed:
             raise InputError("This task is no longer part of the project's work.")
         yield item
 
@@ -29,7 +33,11 @@ def even_votes(task: Task) -> dict[str, list[str]]:
     """Return the questions that are the lead's to decide, whether or not they have yet."""
     if task.state not in (Task.State.TIED, Task.State.RESOLVED):
         return {}
-    return advancing.resolution(task, decision={}).ties
+    return _ties(task)
+
+
+def _ties(task: Task) -> dict[str, list[str]]:
+    return advancing.resolution(task, advancing.counted_answers(task), decision={}).ties
 
 
 def decide(task: Task, choices: dict[str, str]) -> None:
@@ -55,7 +63,7 @@ def overrule(task: Task, text: str) -> None:
 def _record(item: Item | None, task: Task, decision: dict[str, str] | None) -> None:
     task.decision = decision
     task.save(update_fields=["decision"])
-    advancing.resolve(item, task.pk)
+    advancing.resolve(item, task.pk, by_lead=True)
 
 
 def finish_early(task: Task) -> None:
@@ -64,9 +72,9 @@ def finish_early(task: Task) -> None:
         _count_late_work(task)
         slots.close(task)
         is_unanswered = not task.slots.filter(state=Slot.State.FILLED).exists()
-        if is_unanswered and not advancing.resolution(task, decision={}).ties:
+        if is_unanswered and not _ties(task):
             raise InputError("This task has no response to finish it with.")
-        advancing.resolve(item, task.pk)
+        advancing.resolve(item, task.pk, by_lead=True)
 
 
 def ask_one_more(task: Task) -> None:
@@ -86,9 +94,29 @@ def uncount(assignment: Assignment) -> bool:
         return False
     # A removed item's slots stay closed, and restoring it makes up the number.
     state = Slot.State.CLOSED if advancing.is_withdrawn(item) else Slot.State.RETURNED
-    task.slots.filter(member=assignment.member_id).update(state=state, member=None)
+    slots.empty(task, assignment.member_id, state=state, member=None)
+    advancing.doubt_later_work(item, task)
     _settle(item, task)
     return True
+
+
+@transaction.atomic
+def send_back(assignment: Assignment, comment: str) -> None:
+    """Have its author go over a response. It is their next task, and counts again once resent."""
+    task, author = assignment.task, assignment.member
+    if not author.may_work_in(task.stage):
+        raise InputError(f"{author} cannot work in this stage now. Reject the response instead.")
+    desk = claiming.sit_down(author, task.stage)
+    with _locked(task) as item:
+        counted = task.assignments.filter(pk=assignment.pk, state=Assignment.State.COUNTED)
+        if not counted.update(state=Assignment.State.SENT_BACK, comment=comment):
+            raise InputError("Only a response that counts can be sent back.")
+        expiry = timezone.now() + TIME_TO_MEND
+        slots.empty(task, author.pk, state=Slot.State.LEASED, expires_at=expiry)
+        desk.has_sent_back = True
+        desk.save(update_fields=["has_sent_back"])
+        advancing.doubt_later_work(item, task)
+        _settle(item, task)
 
 
 def count_again(assignment: Assignment) -> None:
@@ -103,13 +131,17 @@ def count_again(assignment: Assignment) -> None:
 
 def keep_stale(task: Task) -> None:
     with _locked(task):
+        if task.changed_basis == advancing.AWAITED:
+            raise InputError("The work that this rests on is being done again. Decide afterwards.")
         task.basis, task.changed_basis = task.changed_basis or task.basis, ""
         task.save(update_fields=["basis", "changed_basis"])
 
 
 def keep_all_stale(task: Task) -> None:
     """One small change, such as a mended typo, can leave many of an item's tasks stale."""
-    for other in Task.objects.filter(STALE, item=task.item_id):
+    for other in Task.objects.filter(STALE, item=task.item_id).exclude(
+        changed_basis=advancing.AWAITED
+    ):
         keep_stale(other)
 
 
@@ -146,10 +178,10 @@ def apply_overlap(stage: Stage, progress: Progress = silent) -> None:
     for done, (item_id, task_id) in enumerate(task_ids):
         progress(done, len(task_ids), "Changing tasks")
         with transaction.atomic():
-            item = advancing.lock_item(item_id)
+            item = advancing.lock_task(Task(pk=task_id, item_id=item_id))
             task = Task.objects.select_related("stage").get(pk=task_id)
-            if task.state in UNRESOLVED and item.state != Item.State.WITHDRAWN:
-                _refit(item, task, task.stage.overlap)
+            if task.state in UNRESOLVED and not advancing.is_withdrawn(item):
+                _refit(item, task, task.stage.first_places)
 
 
 def _refit(item: Item | None, task: Task, overlap: int) -> None:
@@ -164,7 +196,7 @@ def _count_late_work(task: Task) -> None:
     for assignment in late.order_by("pk"):
         slot = slots.own_or_free(slots.lock_all(task), assignment.member)
         if slot and assignment.member.may_work_in(task.stage):
-            slots.fill(slot, assignment.member)
+            slots.fill(slot, assignment.member, task)
             late.filter(pk=assignment.pk).update(state=Assignment.State.COUNTED)
 
 
@@ -173,10 +205,8 @@ def _settle(item: Item | None, task: Task) -> None:
     is_in_play = not advancing.is_withdrawn(item)
     if is_in_play and not task.slots.filter(state__in=slots.UNFILLED).exists():
         advancing.resolve(item, task.pk)
-        return
-    Task.objects.filter(pk=task.pk).update(state=Task.State.OPEN, result=None)
-    if item and is_in_play:
-        advancing.advance(item, changed=task.stage.position)
+    else:
+        advancing.reopen(item, task)
 
 
 @transaction.atomic
@@ -187,10 +217,12 @@ def remove(item: Item) -> bool:
     if item.state == Item.State.DRAFT:
         item.delete()
         return False
-    for task in advancing.live_tasks(item):
+    tasks = list(advancing.live_tasks(item))
+    for task in tasks:
         slots.close(task)
     item.state, item.stage = Item.State.WITHDRAWN, None
     item.save(update_fields=["state", "stage"])
+    tallies.refresh([task.pk for task in tasks])
     return True
 
 
@@ -205,7 +237,7 @@ def restore(item: Item) -> None:
     for task in advancing.live_tasks(item):
         task.refresh_from_db()
         if task.state == Task.State.OPEN:
-            _refit(item, task, task.stage.overlap)
+            _refit(item, task, task.stage.first_places)
         else:
             advancing.resolve(item, task.pk)
     if not item.is_imported:

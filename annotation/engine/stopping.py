@@ -1,26 +1,29 @@
 """Stopping a member whose work is poor, and what a lead can do about it afterwards."""
 
 from django.db import transaction
+from django.db.models import Max
 
 from annotation import task_types
-from annotation.engine import slots, steering
-from annotation.models import Assignment, Member, Stage, Task
+from annotation.engine import rules, slots, steering
+from annotation.models import Assignment, Desk, Member, Stage, Task
+from jobs.models import Job
+from jobs.queue import enqueue
 from modeling.progress import Progress, silent
 
-# Only so many of the newest responses are weighed, so a good start does not excuse a bad run.
-RECENT = 50
+REOPEN = "annotation.reopen"
 
 
-def check(member: Member, stage: Stage) -> None:
-    """Stop a member who has enough judged responses in a stage, too many of them poor."""
-    if member.is_lead or not stage.stop_after:
-        return
-    judged = Assignment.objects.filter(member=member, stage=stage, is_poor__isnull=False)
-    newest = judged.order_by("-pk")[: max(RECENT, stage.stop_after)]
-    recent = list(newest.values_list("is_poor", flat=True))
-    poor = recent.count(True)
-    if len(recent) >= stage.stop_after and 100 * poor >= stage.stop_percent * len(recent):
-        stop(member, f"{stage}: {poor} of their last {len(recent)} responses were poor.")
+def check(desk: Desk, assignment: Assignment) -> None:
+    """Stop the author of a response that was just stored, if it makes them break a rule."""
+    if reason := rules.broken_by(desk, assignment):
+        stop(desk.member, f"{desk.stage}: {reason}")
+        if desk.stage.redoes_stopped:
+            queue_reopening(desk.member)
+
+
+def queue_reopening(member: Member) -> Job:
+    title, scope = f"Reopen the tasks of {member.pseudonym}", member.project.job_scope
+    return enqueue(REOPEN, title=title, scope=scope, arguments={"member_id": member.pk})
 
 
 def stop(member: Member, reason: str) -> None:
@@ -44,7 +47,7 @@ def examples(member: Member) -> list[tuple[Assignment, str]]:
 @transaction.atomic
 def resume(member: Member) -> None:
     """Let a member work again. They start afresh, or the same responses would stop them at once."""
-    member.assignments.filter(is_poor__isnull=False).update(is_poor=None)
+    member.desks.update(excused_until=member.assignments.aggregate(n=Max("pk", default=0))["n"])
     reopened = member.assignments.filter(
         state=Assignment.State.REMOVED, task__state=Task.State.OPEN
     )

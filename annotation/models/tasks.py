@@ -1,5 +1,7 @@
 """The task engine's rows."""
 
+from typing import Any
+
 from django.db import models
 
 from annotation.models.corpus import Item
@@ -239,8 +241,15 @@ class Desk(models.Model):
     # Assignments up to this id are not held against them: a lead has let them go on since.
     excused_until = models.BigIntegerField(default=0)
 
+    as_read: dict[str, Any]  # its columns when it was locked
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "stage"], name="one_desk")]
 
     def __str__(self) -> str:
         return f"Member {self.member_id} in stage {self.stage_id}"
+
+    @property
+    def tasks_allowed(self) -> int | None:
+        """How many more they may do, where there is a quota."""
+        return None if self.quota is None else max(self.quota - self.done, 0)

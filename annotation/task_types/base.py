@@ -1,13 +1,13 @@
 """What the engine asks of a kind of screen. It knows no task type by name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from django import forms
 
 from annotation.models import Item, Stage
+from modeling.agreement import Votes
 from modeling.errors import InputError
 
 Json = dict[str, Any]
@@ -39,6 +39,16 @@ class Question:
     text: str
     answers: list[str]
     is_vote: bool = False
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One part of an answer to a check, beside what the key has for it."""
+
+    text: str
+    given: str
+    expected: str
+    is_right: bool
 
 
 @dataclass(frozen=True)
@@ -109,9 +119,29 @@ class TaskType(ABC):
         """Return a heading and the texts that a lead needs beside the questions."""
         return None
 
-    def agreement(self, results: Iterable[Json]) -> float | None:
-        """Return Fleiss' kappa, where answers are votes."""
+    def topic(self, payload: Json) -> str:
+        """Return the heading under which a task is counted, such as its aspect."""
+        return ""
+
+    def votes(self, result: Json) -> list[Votes]:
+        """Return the votes on each row, where answers are votes."""
+        return []
+
+    def relabel(self, resolution: Resolution, labels: dict[str, str]) -> Resolution:
+        """Give rows these labels whatever the majority says, where answers are votes."""
+        return resolution
+
+    def words_to_read(self, payload: Json) -> int:
+        """Return how much anyone must read at the least before they can answer."""
+        return 0
+
+    def answer_key(self, payload: Json, answers: list[Json]) -> Json | None:
+        """Return what good answers agree on, or None if that is too little for a check."""
         return None
+
+    def mark(self, payload: Json, key: Json, answer: Json) -> list[Mark]:
+        """Hold a cleaned answer against a key."""
+        return []
 
 
 def written_text(answer: Json, *, limit: int, may_be_empty: bool = False) -> str:

@@ -13,9 +13,9 @@ from annotation.task_types.base import (
     Results,
     Ruling,
     TaskSpec,
-    TaskType,
     written_text,
 )
+from annotation.task_types.writing import Writing
 from modeling.qa import checks
 
 MAX_CHARACTERS = 2000
@@ -29,9 +29,8 @@ REASONS = [
 ]
 
 
-class QaRewriting(TaskType):
+class QaRewriting(Writing):
     name = "qa_rewriting"
-    is_writing = True
     judges = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
@@ -108,6 +107,9 @@ class QaRewriting(TaskType):
             for r in result["rewrites"]
         ]
         return Ruling("The chosen rewrite", result["reason"], options) if options else None
+
+    def material(self, payload: Json) -> list[str]:
+        return [payload["question"], payload["answer"]]
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         texts = [answer.get("text", "(marked as unusable)") for answer in answers]

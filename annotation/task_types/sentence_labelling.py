@@ -50,6 +50,9 @@ class SentenceLabelling(Voting):
     def rows(self, payload: Json) -> list[Json]:
         return payload["sentences"]
 
+    def topic(self, payload: Json) -> str:
+        return payload["aspect"]
+
     def context(self, payload: Json) -> tuple[str, list[str]]:
         texts = [sentence["text"] for sentence in payload["other_sentences"]]
         return f"Compared with {payload['other_entity']}", texts

@@ -11,18 +11,17 @@ from annotation.task_types.base import (
     Resolution,
     Results,
     TaskSpec,
-    TaskType,
     written_text,
 )
+from annotation.task_types.writing import Writing
 from modeling.qa import polishing
 from modeling.text import as_sentence
 
 MAX_CHARACTERS = 20_000
 
 
-class SummaryPolishing(TaskType):
+class SummaryPolishing(Writing):
     name = "summary_polishing"
-    is_writing = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         pieces = [
@@ -46,6 +45,9 @@ class SummaryPolishing(TaskType):
     def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         summaries = [answer["text"] for answer in answers.values()]
         return Resolution({"summaries": summaries})
+
+    def material(self, payload: Json) -> list[str]:
+        return self.outline(payload)
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         texts = [answer["text"] for answer in answers]

@@ -19,8 +19,8 @@ from annotation.task_types.base import (
     Resolution,
     Results,
     TaskSpec,
-    TaskType,
 )
+from annotation.task_types.writing import Piece, Writing
 from modeling.errors import InputError
 from modeling.examples import PAIR_PARTS
 from modeling.keywords import key_words
@@ -31,9 +31,8 @@ class Options(forms.Form):
     max_words = forms.IntegerField(label="Words per piece", min_value=5, max_value=1000)
 
 
-class SummaryWriting(TaskType):
+class SummaryWriting(Writing):
     name = "summary_writing"
-    is_writing = True
     options_form = Options
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
@@ -82,6 +81,18 @@ class SummaryWriting(TaskType):
             for side in step["sides"]
             for sentence in side["sentences"]
         ]
+
+    def material(self, payload: Json) -> list[str]:
+        sides = (side for step in payload["steps"] for side in step["sides"])
+        return [sentence["text"] for side in sides for sentence in side["sentences"]]
+
+    def pieces(self, payload: Json, answer: Json) -> list[Piece]:
+        texts = answer["texts"]
+        return [Piece(box["key"], box["label"], texts[box["key"]] or "") for box in _boxes(payload)]
+
+    def with_pieces(self, answer: Json, texts: dict[str, str]) -> Json:
+        written = {key: text.strip() or None for key, text in texts.items()}
+        return answer | {"texts": answer["texts"] | written}
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         headings = [*(f"Only {name}" for name in payload["entities"]), "Common to both"]

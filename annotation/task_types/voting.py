@@ -1,27 +1,21 @@
-"""Screens on which each of several texts gets one label, by majority vote."""
+"""Screens on which each of several texts gets one label, by vote."""
 
-from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterable
 from typing import ClassVar
 
-from annotation.task_types.base import Answers, Json, Question, Resolution, TaskType
-from modeling.agreement import fleiss_kappa, majority
-from modeling.errors import InputError
+from annotation.task_types.base import Answers, Json, Question, Resolution
+from annotation.task_types.labelling import Labelling
+from modeling.agreement import Votes, majority
 
 
-class Voting(TaskType):
-    """An answer is {"labels": {id: label}}."""
-
+class Voting(Labelling):
     labels: ClassVar[list[str]]
-    noun: ClassVar[str]
 
-    @abstractmethod
-    def rows(self, payload: Json) -> list[Json]:
-        """Return what is voted on, each with an "id" and a "text"."""
+    def choices(self, payload: Json) -> dict[str, str]:
+        return {label: label.capitalize() for label in self.labels}
 
     def clean(self, payload: Json, answer: Json) -> Json:
-        return {"labels": checked_labels(answer, self.rows(payload), self.labels, noun=self.noun)}
+        return {"labels": self.checked_labels(payload, answer)}
 
     def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
         ids = [row["id"] for row in self.rows(payload)]
@@ -29,6 +23,11 @@ class Voting(TaskType):
         labels = {key: majority(votes[key]) or decision.get(key) for key in ids}
         ties = {key: self.labels for key in ids if labels[key] is None}
         return Resolution({"labels": labels, "votes": votes}, ties)
+
+    def relabel(self, resolution: Resolution, labels: dict[str, str]) -> Resolution:
+        ties = {key: options for key, options in resolution.ties.items() if key not in labels}
+        result = resolution.result | {"labels": resolution.result["labels"] | labels}
+        return Resolution(result, ties)
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         return [
@@ -38,21 +37,5 @@ class Voting(TaskType):
             for row in self.rows(payload)
         ]
 
-    def agreement(self, results: Iterable[Json]) -> float | None:
-        return fleiss_kappa(votes for result in results for votes in result["votes"].values())
-
-
-def checked_labels(
-    answer: Json, rows: list[Json], labels: list[str], *, noun: str
-) -> dict[str, str]:
-    """Return an answer's labels, if each row has one of them."""
-    given = answer.get("labels")
-    if not isinstance(given, dict):
-        raise InputError(f'An answer needs "labels": an object of {noun} ids and labels.')
-    ids = [row["id"] for row in rows]
-    if unknown := given.keys() - set(ids):
-        raise InputError(f"This task has no {noun} with the id {min(unknown)!r}.")
-    for number, key in enumerate(ids, start=1):
-        if given.get(key) not in labels:
-            raise InputError(f"Label {noun} {number} as {' or '.join(labels)}.")
-    return given
+    def votes(self, result: Json) -> list[Votes]:
+        return list(result["votes"].values())

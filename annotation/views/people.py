@@ -10,11 +10,9 @@ from django.views.decorators.http import require_POST
 
 from annotation import access, task_types
 from annotation.accounts import invites, links, members
-from annotation.background.work import REOPEN
 from annotation.engine import stopping
 from annotation.models import Member, Role
 from annotation.views import items
-from jobs.queue import enqueue
 from modeling.errors import InputError
 
 
@@ -40,7 +38,7 @@ def _page(request: HttpRequest, lead: Member, form: InviteForm) -> HttpResponse:
         "roles": Role.choices,
         "invites": invites.usable().filter(project=lead.project).order_by("pk"),
         "stopped": [(person, stopping.examples(person)) for person in people if person.stop_reason],
-        "reopening": items.unfinished_job(lead.project, REOPEN),
+        "reopening": items.unfinished_job(lead.project, stopping.REOPEN),
         "form": form,
         "link": url,
         "purpose": purpose,
@@ -98,8 +96,7 @@ def steer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             stopping.resume(person)
             outcome = "can work again, and is judged afresh"
         case "reopen":
-            title, scope = f"Reopen the tasks of {person}", member.project.job_scope
-            enqueue(REOPEN, title=title, scope=scope, arguments={"member_id": person.pk})
+            stopping.queue_reopening(person)
             outcome = "stays stopped, and a job is giving their tasks to others"
         case _:
             raise InputError("Choose one of the buttons.")

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from annotation import access
-from annotation.engine import outlook, responding
+from annotation.engine import handed, outlook
 from annotation.models import Member
 
 
@@ -21,6 +21,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
             "idle": None if left else outlook.why_idle(member, stage),
         }
         for stage in member.project.stages.filter(is_closed=False)
+        if member.is_admitted_to(stage)
     ]
     return render(request, "work/index.html", {"stages": stages, "limit": outlook.COUNT_LIMIT})
 
@@ -37,7 +38,7 @@ def desk(request: HttpRequest, member: Member, stage: str, task: int | None = No
 @access.project_page(access.ANNOTATORS)
 def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     found = get_object_or_404(member.project.stages, key=stage)
-    assignments = responding.history(member, found).defer("task__payload").order_by("-pk")
+    assignments = handed.history(member, found).defer("task__payload").order_by("-pk")
     page = Paginator(assignments, 50).get_page(request.GET.get("page"))
     return render(request, "work/history.html", {"stage": found, "page": page})
 

@@ -172,6 +172,7 @@ def _stage(study: Study, method: Method, design: Design) -> Stage:
     kind = task_types.of(stage)
     stage.guidelines = kind.guidelines if isinstance(kind, Questionnaire) else ""
     stage.save()
+    stage.versions.create(number=1, text=stage.guidelines)
     study.stages.add(stage)
     return stage
 

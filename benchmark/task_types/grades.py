@@ -9,7 +9,7 @@ from modeling.text import sentences
 
 
 class Grading(Questionnaire):
-    choices: ClassVar[list[list[str]]]
+    scale: ClassVar[list[list[str]]]
 
     @classmethod
     def screen(cls, text: str) -> Json:
@@ -17,7 +17,7 @@ class Grading(Questionnaire):
         return {
             "summaries": [{"name": "Summary", "text": text}],
             "rows": rows,
-            "choices": cls.choices,
+            "choices": cls.scale,
         }
 
     def verdicts(self, payload: Json, labels: dict[str, str]) -> list[list[Any]]:
@@ -26,7 +26,7 @@ class Grading(Questionnaire):
 
 class ContentOverlap(Grading):
     name = Method.OVERLAP.value
-    choices = [["2", "Overlaps"], ["1", "Partly"], ["0", "Does not"]]
+    scale = [["2", "Overlaps"], ["1", "Partly"], ["0", "Does not"]]
     guidelines = """\
 A pair of entities has three summaries: one of each alone, and one of what they share. You see \
 one of them, sentence by sentence, beside the other two.
@@ -39,7 +39,7 @@ Compare opinions, not topics: "The rooms are small" does not overlap "The rooms 
 
 class ContentSupport(Grading):
     name = Method.SUPPORT.value
-    choices = [["2", "Fully"], ["1", "Partly"], ["0", "Not at all"]]
+    scale = [["2", "Fully"], ["1", "Partly"], ["0", "Not at all"]]
     guidelines = """\
 You see a summary, sentence by sentence, beside the source sentences that bear on it.
 
@@ -54,12 +54,16 @@ Before you choose "Not at all", open the whole source: the list may have missed 
 
 class Ratings(Grading):
     name = Method.RATINGS.value
-    choices = [[str(mark)] * 2 for mark in range(1, 6)]
+    scale = [[str(mark)] * 2 for mark in range(1, 6)]
     guidelines = """\
 Rate the summary on each criterion, from 1 (very poor) through 3 (acceptable) to 5 (excellent).
 
 Judge each criterion by itself, and use the whole scale. A short summary can be informative if it \
 gives what matters in the source."""
+
+    def is_near(self, given: str, expected: str) -> bool:
+        """Careful judges differ by a point."""
+        return abs(int(given) - int(expected)) <= 1
 
     @classmethod
     def screen(cls, text: str) -> Json:

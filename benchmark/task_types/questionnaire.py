@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from typing import Any, ClassVar
 
-from annotation.task_types.base import Answers, Json, Question, Resolution, TaskType
-from annotation.task_types.voting import checked_labels
+from annotation.task_types.base import Answers, Json, Question, Resolution
+from annotation.task_types.labelling import Labelling
 
 
-class Questionnaire(TaskType):
+class Questionnaire(Labelling):
     """A payload has "rows" of {"id", "text"} and "choices" of [value, label].
 
     An answer is {"labels": {row id: value}}. It is stored with the "verdicts" that it amounts to.
@@ -19,9 +19,17 @@ class Questionnaire(TaskType):
     def verdicts(self, payload: Json, labels: dict[str, str]) -> list[list[Any]]:
         """Return [subject, number, ...] for each thing judged."""
 
+    def rows(self, payload: Json) -> list[Json]:
+        return payload["rows"]
+
+    def choices(self, payload: Json) -> dict[str, str]:
+        return dict(payload["choices"])
+
+    def words_to_read(self, payload: Json) -> int:
+        return sum(len(summary["text"].split()) for summary in payload["summaries"])
+
     def clean(self, payload: Json, answer: Json) -> Json:
-        values = [value for value, _ in payload["choices"]]
-        labels = checked_labels(answer, payload["rows"], values, noun="row")
+        labels = self.checked_labels(payload, answer)
         return {"labels": labels, "verdicts": self.verdicts(payload, labels)}
 
     def resolve(self, payload: Json, answers: Answers, decision: Json) -> Resolution:
@@ -29,7 +37,7 @@ class Questionnaire(TaskType):
         return Resolution({"judges": len(answers)})
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
-        names = dict(payload["choices"])
+        names = self.choices(payload)
         return [
             Question(row["id"], row["text"], [names[a["labels"][row["id"]]] for a in answers])
             for row in payload["rows"]

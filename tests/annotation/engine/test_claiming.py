@@ -98,4 +98,4 @@ def test_a_cycle_takes_a_fixed_number_of_queries(labelling, team, new_pair):
     few = queries()
     for _ in range(20):
         new_pair()
-    assert queries() == few <= 17
+    assert queries() == few <= 18

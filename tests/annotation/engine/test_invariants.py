@@ -10,9 +10,10 @@ from django.db.models import Count, Q
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from annotation.engine import responding, status, steering
+from annotation.engine import handed, responding, status, steering
 from annotation.models import Assignment, Item, Response, Slot, Task
 from tests.fixtures.work import (
+    check_tallies,
     give,
     labels,
     let_leases_expire,
@@ -62,6 +63,7 @@ def check_invariants():
     assert len(leases) == len(set(leases))
     for assignment in Assignment.objects.annotate(stored=Count("responses")):
         assert assignment.stored == assignment.revision
+    check_tallies()
 
 
 def answer_to(task, label="common"):
@@ -69,7 +71,7 @@ def answer_to(task, label="common"):
 
 
 def act(member, stage, action, pick):
-    shown = list(responding.history(member, stage).order_by("pk"))
+    shown = list(handed.history(member, stage).order_by("pk"))
     task = shown[pick % len(shown)].task if shown else None
     if action == "expire":
         let_leases_expire()
@@ -81,7 +83,7 @@ def act(member, stage, action, pick):
         responding.save_draft(member, stage, task.pk, answer={"n": pick}, version=0)
     else:
         answer = answer_to(task, action)
-        assert responding.latest_response(give(member, task, answer).assignment).data.items() >= (
+        assert handed.latest_response(give(member, task, answer).assignment).data.items() >= (
             answer.items()
         )
 

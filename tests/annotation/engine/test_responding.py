@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.engine import responding
+from annotation.engine import handed, responding
 from annotation.models import Assignment, Response, Slot
 from modeling.errors import InputError
 from tests.fixtures.work import give, labels, let_leases_expire, set_overlap, take
@@ -68,7 +68,7 @@ def test_a_late_author_gets_the_task_back_with_their_answer(task, team, labellin
     following = give(team[0], task, labels(task)).following.task
     responding.skip(team[1], labelling, task.pk)
     offered = give(team[0], following, labels(following)).following
-    assert responding.working_answer(offered) == labels(task)
+    assert handed.working_answer(offered) == labels(task)
     assert give(team[0], task, labels(task)).assignment.state == "counted"
 
 
@@ -76,7 +76,7 @@ def test_a_draft_that_arrives_after_its_submit_is_refused(task, team, labelling)
     give(team[0], task, labels(task))
     receipt = responding.save_draft(team[0], labelling, task.pk, answer={"x": 1}, version=0)
     assert (receipt.is_saved, receipt.version) == (False, 1)
-    assert responding.working_answer(task.assignments.get()) == labels(task)
+    assert handed.working_answer(task.assignments.get()) == labels(task)
 
 
 def test_a_draft_survives_a_skip_and_a_refused_submit(task, team, labelling):

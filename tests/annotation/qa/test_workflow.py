@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from annotation import task_types
 from annotation.accounts import members
-from annotation.engine import outlook, responding, status, steering
+from annotation.engine import handed, outlook, responding, status, steering
 from annotation.models import Document, Item, Seed, Task
 from annotation.qa import seeds, swapping
 from modeling.errors import InputError
@@ -67,7 +67,7 @@ def test_a_product_goes_through_all_three_steps(qa, kettle):
 def test_feedback_and_score_agree_and_a_fault_does_not_bar_a_submit(qa, kettle):
     task, answer = take(qa.people[0], qa.rewriting), {"text": "Yes, I think it is 7 feet?"}
     advice = responding.feedback(qa.people[0], qa.rewriting, task.pk, answer=answer)["faults"]
-    stored = responding.latest_response(give(qa.people[0], task, answer).assignment).data
+    stored = handed.latest_response(give(qa.people[0], task, answer).assignment).data
     assert dict(stored["faults"]) == advice
     assert {"yes_no", "question", "first_person"} <= advice.keys()
 

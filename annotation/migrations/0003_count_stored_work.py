@@ -1,0 +1,67 @@
+"""Give work that is already stored its totals, topics and first version of the guidelines."""
+
+from collections import Counter, defaultdict
+from itertools import islice
+
+from django.db import migrations
+from django.db.models import Count, Q
+from django.db.models.functions import TruncHour
+
+FILLED, CLOSED = 3, 4
+
+
+def vote_terms(task):
+    terms = Counter()
+    for votes in (task.result or {}).get("votes", {}).values():
+        if (voters := sum(votes.values())) > 1:
+            terms["agreement"] += sum(n * (n - 1) for n in votes.values()) / (voters * (voters - 1))
+            terms["subjects"] += 1
+            terms.update({f"votes:{label}": count for label, count in votes.items()})
+    return terms
+
+
+def count_tasks(apps, stage):
+    Task, Tally = apps.get_model("annotation", "Task"), apps.get_model("annotation", "Tally")
+    ids = iter(list(stage.tasks.values_list("pk", flat=True)))
+    totals = defaultdict(Counter)
+    while batch := list(islice(ids, 500)):
+        tasks = Task.objects.filter(pk__in=batch).select_related("item")
+        slots = stage.slots.model.objects.filter(task__in=batch).values_list("task")
+        filled = Count("pk", filter=Q(state=FILLED))
+        counts = {row[0]: row[1:] for row in slots.annotate(filled=filled, places=Count("pk", filter=~Q(state=CLOSED)))}
+        alike = defaultdict(list)
+        for task in tasks:
+            responses, places = counts.get(task.pk, (0, 0))
+            topic, terms = task.payload.get("aspect", ""), vote_terms(task)
+            if task.state == "retired" or (task.item and task.item.state == "withdrawn"):
+                share, terms = {"responses": -responses}, {}
+            else:
+                share = {"tasks": 1, task.state: 1, "places": places, **terms}
+            totals[topic].update(share)
+            totals[topic].update(responses=responses)
+            agreement = terms["agreement"] / terms["subjects"] if terms else None
+            alike[topic, agreement, tuple(share.items())].append(task.pk)
+        for (topic, agreement, share), pks in alike.items():
+            Task.objects.filter(pk__in=pks).update(topic=topic, agreement=agreement, tallied=dict(share))
+    Tally.objects.bulk_create(Tally(stage=stage, topic=t, counts=c) for t, c in totals.items())
+
+
+def count_shifts(apps, stage):
+    Response, Shift = apps.get_model("annotation", "Response"), apps.get_model("annotation", "Shift")
+    firsts = Response.objects.filter(assignment__stage=stage, revision=1)
+    hours = firsts.values_list("assignment__member", TruncHour("created_at")).annotate(Count("pk"))
+    Shift.objects.bulk_create(
+        Shift(stage=stage, member_id=member, hour=hour, done=done) for member, hour, done in hours
+    )
+
+
+def count(apps, schema_editor):
+    for stage in apps.get_model("annotation", "Stage").objects.all():
+        stage.versions.create(number=1, text=stage.guidelines)
+        count_tasks(apps, stage)
+        count_shifts(apps, stage)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("annotation", "0002_campaigns")]
+    operations = [migrations.RunPython(count, migrations.RunPython.noop)]
