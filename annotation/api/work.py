@@ -71,7 +71,7 @@ class Open(StageView):
         desk = self.member.desks.get(stage=self.stage)
         shown = screens.task(assignment, self.stage)
         is_held = desk.current_id == assignment.task_id
-        return Response({"task": shown, "done": desk.done, "is_held": is_held})
+        return Response({"task": shown, "is_held": is_held} | screens.progress(desk))
 
 
 class Previous(StageView):
@@ -102,7 +102,7 @@ class Submit(StageView):
             "outcome": handed.shown_state(receipt.assignment),
             "version": receipt.assignment.version,
         }
-        return Response(outcome | following)
+        return Response(outcome | screens.marking(receipt.assignment, self.stage) | following)
 
 
 class Skip(StageView):
