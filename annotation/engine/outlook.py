@@ -89,14 +89,22 @@ def tasks_left(member: Member, stage: Stage) -> int:
     unfilled = claiming.eligible(member, stage).filter(state__in=slots.UNFILLED)
     held_by_others = Q(expires_at__gt=timezone.now()) & ~Q(member=member)
     left = unfilled.exclude(held_by_others).values("task").distinct()[:COUNT_LIMIT].count()
-    if stage.hides_checks and not member.is_lead:
-        left = round(left / (1 - min(stage.gold_percent, 90) / 100))
+    if left and stage.hides_checks and not member.is_lead:
+        left = max(left + _checks_to_come(desk, left), 1)
     left = min(left, desk.tasks_allowed or COUNT_LIMIT)
     if checking.owes_practice(desk):
         left += checking.practice_left(member, stage).count()
     if desk.has_sent_back:
         left = max(left, sent_back.count())
     return min(left, COUNT_LIMIT)
+
+
+def _checks_to_come(desk: Desk, left: int) -> int:
+    """Estimate them so that what is left falls by one for a check, just as it does for a task."""
+    stage, rate = desk.stage, min(desk.stage.gold_percent, 90)
+    checks = desk.member.assignments.filter(stage=stage, task__state=Task.State.GOLD)
+    met = checks.exclude(state=Assignment.State.OPEN).count()
+    return min(round((desk.done - met + left) * rate / (100 - rate)), stage.gold_size) - met
 
 
 def _desk(member: Member, stage: Stage) -> Desk:
