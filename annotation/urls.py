@@ -1,6 +1,5 @@
 from django.urls import include, path
 
-from annotation.api import work as work_api
 from annotation.views import (
     accounts,
     aspects,
@@ -19,7 +18,7 @@ from annotation.views import (
 areas = [work, imports, items, pairs, aspects, seeds, people, review, jobs, project_settings]
 
 urlpatterns = [
-    path("api/projects/<slug:slug>/stages/<slug:stage>/", include(work_api)),
+    path("api/", include("annotation.api.urls")),
     path("", projects.index, name="projects"),
     path("new/", projects.new, name="project_new"),
     path("projects/<slug:slug>/", projects.overview, name="project"),

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotation import project_jobs
 from annotation.access import ANALYSTS, go_back, project_page
 from annotation.models import Member
-from annotation.templatetags.job_access import may_steer
 from jobs import queue
 from jobs.models import ACTIVE, Job, Queue, Worker
 
@@ -21,13 +19,9 @@ JOBS_PER_PAGE = 50
 LOG_LINES_SHOWN = 500
 
 
-def jobs_of(member: Member) -> QuerySet[Job]:
-    return Job.objects.filter(scope=member.project.job_scope)
-
-
 @project_page(ANALYSTS)
 def job_list(request: HttpRequest, member: Member) -> HttpResponse:
-    jobs = jobs_of(member).defer("arguments", "result").order_by("-pk")
+    jobs = project_jobs.of(member.project).defer("arguments", "result").order_by("-pk")
     context = {
         "page": Paginator(jobs, JOBS_PER_PAGE).get_page(request.GET.get("page")),
         "is_busy": jobs.filter(state__in=ACTIVE).exists(),
@@ -38,7 +32,7 @@ def job_list(request: HttpRequest, member: Member) -> HttpResponse:
 
 @project_page(ANALYSTS)
 def job_detail(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
-    job = get_object_or_404(jobs_of(member), pk=job_id)
+    job = get_object_or_404(project_jobs.of(member.project), pk=job_id)
     lines = list(job.lines.order_by("-pk")[:LOG_LINES_SHOWN])[::-1]
     context = {"job": job, "lines": lines, "is_cut": len(lines) == LOG_LINES_SHOWN}
     return render(request, "jobs/detail.html", context)
@@ -47,7 +41,7 @@ def job_detail(request: HttpRequest, member: Member, job_id: int) -> HttpRespons
 @project_page(ANALYSTS)
 def job_status(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
     """Answer the poll of jobs/status.html. Once the job ends, the page around it is stale."""
-    job = get_object_or_404(jobs_of(member), pk=job_id)
+    job = get_object_or_404(project_jobs.of(member.project), pk=job_id)
     if not job.is_active:
         return HttpResponseClientRefresh()
     return render(request, "jobs/progress.html", {"job": job})
@@ -58,10 +52,7 @@ def job_status(request: HttpRequest, member: Member, job_id: int) -> HttpRespons
 def steer(
     request: HttpRequest, member: Member, job_id: int, action: Callable[[Job], None]
 ) -> HttpResponseBase:
-    job = get_object_or_404(jobs_of(member), pk=job_id)
-    if not may_steer(member, job):
-        raise PermissionDenied
-    action(job)
+    project_jobs.steer(member, job_id, action)
     return go_back(request, member)
 
 

@@ -1,0 +1,31 @@
+"""A project's background jobs, and who may steer them."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotation.models import Member, Project, Role
+from jobs.models import Job
+
+
+def of(project: Project) -> QuerySet[Job]:
+    return Job.objects.filter(scope=project.job_scope)
+
+
+def may_steer(member: Member, job: Job) -> bool:
+    """Whoever may start a kind of job may also cancel and retry it."""
+    if member.role == Role.RESEARCHER:
+        return job.kind.startswith(settings.RESEARCHER_JOBS)
+    return member.is_lead
+
+
+def steer(member: Member, job_id: int, action: Callable[[Job], None]) -> Job:
+    job = get_object_or_404(of(member.project), pk=job_id)
+    if not may_steer(member, job):
+        raise PermissionDenied
+    action(job)
+    job.refresh_from_db()
+    return job
