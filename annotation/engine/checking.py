@@ -36,12 +36,15 @@ def practice_marks(member: Member, stage: Stage) -> tuple[int, int]:
     return sums["rights"], sums["asks"]
 
 
+def passes(stage: Stage, right: int, asked: int) -> bool:
+    return 100 * right >= stage.pass_percent * asked
+
+
 def next_practice(desk: Desk) -> Task | None:
     """Return a locked desk's next practice task. With none left, it has passed or failed."""
     if check := practice_left(desk.member, desk.stage).select_related("task").first():
         return check.task
-    right, asked = practice_marks(desk.member, desk.stage)
-    has_passed = 100 * right >= desk.stage.pass_percent * asked
+    has_passed = passes(desk.stage, *practice_marks(desk.member, desk.stage))
     desk.practice = Desk.Practice.PASSED if has_passed else Desk.Practice.FAILED
     return None
 

@@ -34,6 +34,8 @@ class Check(models.Model):
     key = models.JSONField()  # as the task type's `answer_key` gives it
     explanation = models.TextField(blank=True)  # shown after a practice answer
     is_in_use = models.BooleanField(default=True)
+    # The ids of the responses that its key came from, until a lead has gone over the key.
+    rests_on = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return str(self.task)

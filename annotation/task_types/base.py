@@ -76,6 +76,8 @@ class TaskType(ABC):
     judges: ClassVar[bool] = False
     # Whether its answers end up in a reference, which their authors must then not judge.
     is_writing: ClassVar[bool] = False
+    # What a lead is told when `answer_key` gives none.
+    no_key: ClassVar[str] = "The responses agree on nothing. Choose one of them as the key."
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         """Return an item's tasks, given the results of all its earlier stages' tasks.
@@ -138,6 +140,10 @@ class TaskType(ABC):
     def answer_key(self, payload: Json, answers: list[Json]) -> Json | None:
         """Return what good answers agree on, or None if that is too little for a check."""
         return None
+
+    def clean_key(self, payload: Json, key: Json) -> Json:
+        """Return a lead's own key as it is stored, or raise InputError saying what to change."""
+        return key
 
     def mark(self, payload: Json, key: Json, answer: Json) -> list[Mark]:
         """Hold a cleaned answer against a key."""

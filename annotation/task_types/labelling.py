@@ -48,6 +48,11 @@ class Labelling(TaskType):
                 labels[row["id"]] = middle
         return {"labels": labels} if labels else None
 
+    def clean_key(self, payload: Json, key: Json) -> Json:
+        if not (labels := self.checked_labels(payload, key, whole=False)):
+            raise InputError(f"A key needs one {self.noun} at least. Or take the check out of use.")
+        return {"labels": labels}
+
     def mark(self, payload: Json, key: Json, answer: Json) -> list[Mark]:
         names, given, expected = self.choices(payload), answer["labels"], key["labels"]
         return [
