@@ -1,51 +1,25 @@
-"""Writing the rows that months of annotation would leave, in seconds. Needs Django set up."""
+"""A uniform project of labelling tasks, like the peers'. Needs Django set up."""
 
-import json
 import random
-from collections import defaultdict
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
-from django.db.models import Max, Model
+from django.db import transaction
 from django.utils import timezone
 
 from annotation import projects
 from annotation.accounts import links
-from annotation.models import Assignment, Desk, Item, Response, Role, Slot, Task
+from annotation.engine import tallies
+from annotation.models import Assignment, Desk, Item, Response, Role, Slot, Stage, Task
 from perf.peers import OVERLAP, WORDS
+from perf.rows import Rows
 
 TASKS_AN_ITEM = 10
-ROWS_A_WRITE = 50_000
+TOPIC = "room"
 FRESH, FILLED = Slot.State.FRESH.value, Slot.State.FILLED.value
 
 
-class Rows:
-    """Buffered inserts with ids known in advance."""
-
-    def __init__(self) -> None:
-        self.waiting: dict[tuple[str, tuple[str, ...]], list[tuple[Any, ...]]] = defaultdict(list)
-        self.last_ids: dict[type[Model], int] = {}
-
-    def add(self, model: type[Model], **values: Any) -> int:
-        if model not in self.last_ids:
-            self.last_ids[model] = model._default_manager.aggregate(last=Max("pk"))["last"] or 0
-        self.last_ids[model] += 1
-        rows = self.waiting[model._meta.db_table, ("id", *values)]
-        rows.append((self.last_ids[model], *values.values()))
-        if len(rows) == ROWS_A_WRITE:
-            self.flush()
-        return self.last_ids[model]
-
-    def flush(self) -> None:
-        with connection.cursor() as cursor:
-            for (table, columns), rows in self.waiting.items():
-                names, marks = '", "'.join(columns), ", ".join(["%s"] * len(columns))
-                cursor.executemany(f'INSERT INTO {table} ("{names}") VALUES ({marks})', rows)
-        self.waiting.clear()
-
-
-def payloads(sentences: int) -> list[str]:
+def payloads(sentences: int) -> list[dict[str, Any]]:
     rng = random.Random(0)
 
     def side(first: int) -> list[dict[str, str]]:
@@ -55,22 +29,33 @@ def payloads(sentences: int) -> list[str]:
             for i, text in enumerate(texts)
         ]
 
-    names = {"aspect": "room", "entity": "Hotel A", "other_entity": "Hotel B"}
+    names = {"aspect": TOPIC, "entity": "Hotel A", "other_entity": "Hotel B"}
     sides = ({"sentences": side(0), "other_sentences": side(sentences)} for _ in range(997))
-    return [json.dumps(names | both) for both in sides]
+    return [names | both for both in sides]
+
+
+def _outcome(stage: Stage, result: dict[str, Any] | None) -> dict[str, Any]:
+    """Return the columns of a task that is open, or resolved with this result."""
+    task = Task(stage=stage, state="resolved" if result else "open", result=result)
+    return {
+        "state": task.state,
+        "result": result,
+        "agreement": 1.0 if result else None,
+        "tallied": tallies.share(task, places=OVERLAP),
+    }
 
 
 @transaction.atomic
 def fill(slug: str, tasks: int, sentences: int, done: int, ahead: int, last_vote: bool) -> None:
     project = projects.create(name=slug, slug=slug, workflow="comparative", lead=links.owner())
-    owner, stage = project.members.get().pk, project.stages.all()[0].pk
+    owner, stage = project.members.get().pk, project.stages.all()[0]
     users = [User.objects.create_user(f"{slug}-{number}") for number in range(1, OVERLAP)]
     others = [projects.add_member(project, user=user, role=Role.ANNOTATOR).pk for user in users]
     labels = {str(i): "common" for i in range(sentences)}
-    answer = json.dumps({"labels": labels})
-    result = json.dumps({"labels": labels, "votes": {i: {"common": OVERLAP} for i in labels}})
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    rows, screens, cursor = Rows(), payloads(sentences), 0
+    result = {"labels": labels, "votes": {i: {"common": OVERLAP} for i in labels}}
+    resolved, unresolved = _outcome(stage, result), _outcome(stage, None)
+    desks = {member: Desk(member_id=member, stage=stage) for member in (owner, *others)}
+    rows, screens = Rows(), payloads(sentences)
     for number in range(tasks):
         if number % TASKS_AN_ITEM == 0:
             item = rows.add(
@@ -79,30 +64,35 @@ def fill(slug: str, tasks: int, sentences: int, done: int, ahead: int, last_vote
                 key=f"a{number}|b{number}",
                 title=f"Pair {number}",
                 state=Item.State.ACTIVE.value,
-                stage_id=stage,
-                is_imported=False,
+                stage_id=stage.pk,
             )
         task = rows.add(
             Task,
-            stage_id=stage,
+            stage_id=stage.pk,
             item_id=item,
             key=str(number),
             title=f"Task {number}",
+            topic=TOPIC,
             payload=screens[number % len(screens)],
-            basis="",
-            changed_basis="",
-            state="resolved" if number < done else "open",
-            result=result if number < done else None,
+            **(resolved if number < done else unresolved),
         )
         members = [owner] * (number < done + ahead) + others * (number < done or last_vote)
         for member in members:
-            place = {"task_id": task, "stage_id": stage, "member_id": member}
-            slot = rows.add(Slot, **place, state=FILLED)
-            cursor = slot if member == owner else cursor
-            assignment = rows.add(Assignment, **place, state="counted", revision=1, flag="")
-            stored = {"revision": 1, "data": answer, "request_id": "", "created_at": now}
-            rows.add(Response, assignment_id=assignment, **stored)
+            place = {"task_id": task, "stage_id": stage.pk, "member_id": member}
+            desks[member].cursor = rows.add(Slot, **place, state=FILLED)
+            desks[member].done += 1
+            assignment = rows.add(Assignment, **place, state="counted", revision=1)
+            rows.add(Response, assignment_id=assignment, revision=1, data={"labels": labels})
         for _ in range(OVERLAP - len(members)):
-            rows.add(Slot, task_id=task, stage_id=stage, member_id=None, state=FRESH)
+            rows.add(Slot, task_id=task, stage_id=stage.pk, member_id=None, state=FRESH)
     rows.flush()
-    Desk.objects.create(member_id=owner, stage_id=stage, cursor=cursor, done=done + ahead)
+    _book(stage, list(desks.values()))
+    shares = [resolved["tallied"]] * done + [unresolved["tallied"]] * (tasks - done)
+    responses = {tallies.RESPONSES: sum(desk.done for desk in desks.values())}
+    stage.tallies.create(topic=TOPIC, counts=tallies.total([*shares, responses]))
+
+
+def _book(stage: Stage, desks: list[Desk]) -> None:
+    hour = timezone.now().replace(minute=0, second=0, microsecond=0)
+    for desk in Desk.objects.bulk_create(desks):
+        stage.shifts.create(member_id=desk.member_id, hour=hour, done=desk.done)

@@ -22,9 +22,19 @@ def labelling_project(
     all three responses, and the `ahead` after them only the owner's. With `last_vote`, every other
     task has two responses from others, so each of the owner's resolves one.
     """
-    call = f"fill({slug!r}, {tasks}, {sentences}, {done}, {ahead}, {last_vote})"
-    script = f"from perf.filling import fill; {call}"
-    for arguments in (["migrate"], ["shell", "--command", script]):
-        line = [*SUMBENCH, *arguments, "--verbosity=0"]
-        subprocess.run(line, env=environment(data), cwd=ROOT, check=True)
+    run(data, "perf.filling", "fill", slug, tasks, sentences, done, ahead, last_vote)
     return slug
+
+
+def campaign_project(data: Path, *, responses: int, slug: str = "big") -> str:
+    """Add a campaign in full swing, with about so many responses, and return its slug."""
+    run(data, "perf.campaign", "fill", slug, responses)
+    return slug
+
+
+def run(data: Path, module: str, function: str, *arguments: object) -> None:
+    """Call a function in a process that has Django set up on a migrated data folder."""
+    script = f"from {module} import {function}; {function}(*{arguments!r})"
+    for command in (["migrate"], ["shell", "--command", script]):
+        line = [*SUMBENCH, *command, "--verbosity=0"]
+        subprocess.run(line, env=environment(data), cwd=ROOT, check=True)

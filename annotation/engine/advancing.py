@@ -151,7 +151,7 @@ def retire(task: Task) -> None:
     tallies.refresh([task.pk])
 
 
-def _digest(spec: TaskSpec) -> str:
+def digest(spec: TaskSpec) -> str:
     return hashlib.blake2b(orjson.dumps(spec.basis), digest_size=16).hexdigest()
 
 
@@ -161,7 +161,7 @@ def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec
     kept = []
     for task in tasks:
         spec = wanted.pop(task.key, None)
-        if spec is None or ((basis := _digest(spec)) != task.basis and not _was_started(task)):
+        if spec is None or ((basis := digest(spec)) != task.basis and not _was_started(task)):
             retire(task)
             wanted |= {task.key: spec} if spec else {}
             continue
@@ -185,7 +185,7 @@ def _create(stage: Stage, item: Item, specs: list[TaskSpec]) -> list[Task]:
             title=spec.title,
             topic=task_types.of(stage).topic(spec.payload),
             payload=spec.payload,
-            basis=_digest(spec),
+            basis=digest(spec),
         )
         for spec in specs
     ]
