@@ -1,6 +1,9 @@
 from annotation.models.aspects import Aspect, AspectLabel, AspectTraining, LabelFile, Sentence
 from annotation.models.corpus import Document, Entity, Item, Side
+from annotation.models.crowd import Consent, CrowdLink, Visit, Worker
 from annotation.models.imports import Import, Region, SkippedRow
+from annotation.models.log import LogEntry, LogStep
+from annotation.models.pay import Payment, Payout, PayTerms, Rate, Stint
 from annotation.models.projects import Invite, Member, Project, Role, SignInLink
 from annotation.models.qa import Preparation, Seed, SeedSurvey
 from annotation.models.quality import Check, Guideline, Voters
@@ -13,6 +16,8 @@ __all__ = [
     "AspectTraining",
     "Assignment",
     "Check",
+    "Consent",
+    "CrowdLink",
     "Desk",
     "Document",
     "Entity",
@@ -21,9 +26,15 @@ __all__ = [
     "Invite",
     "Item",
     "LabelFile",
+    "LogEntry",
+    "LogStep",
     "Member",
+    "PayTerms",
+    "Payment",
+    "Payout",
     "Preparation",
     "Project",
+    "Rate",
     "Region",
     "Response",
     "Role",
@@ -36,7 +47,10 @@ __all__ = [
     "SkippedRow",
     "Slot",
     "Stage",
+    "Stint",
     "Tally",
     "Task",
+    "Visit",
     "Voters",
+    "Worker",
 ]

@@ -9,7 +9,12 @@ from annotation.models.projects import Member, Project
 
 STALE = models.Q(changed_basis__gt="")
 FLAGGED = models.Q(flag__gt="")
-UNREVIEWED = models.Q(agreement__isnull=False, is_reviewed=False)
+# Stands for a stale task's new basis while the work that it rests on is being done again.
+AWAITED = "awaited"
+AWAITING = models.Q(changed_basis=AWAITED)
+UNDECIDED = STALE & ~AWAITING
+UNREVIEWED = models.Q(agreement__isnull=False, is_reviewed=False, state="resolved")
+PASSED_OVER = models.Q(was_skipped=True, state="open")
 MARKED = models.Q(asked__isnull=False)
 
 
@@ -87,13 +92,23 @@ class Task(models.Model):
     result = models.JSONField(null=True)
     agreement = models.FloatField(null=True)  # the share of pairs of votes that agree
     is_reviewed = models.BooleanField(db_default=False, default=False)  # a lead accepted the result
+    was_skipped = models.BooleanField(db_default=False, default=False)  # by anyone, ever
     tallied = models.JSONField(null=True)  # what it has added to its stage's Tally
 
     class Meta:
         indexes = [
             models.Index(fields=["stage", "state"], name="tasks_by_state"),
             models.Index(fields=["stage"], condition=STALE, name="stale_tasks"),
-            models.Index(fields=["stage", "agreement"], condition=UNREVIEWED, name="unreviewed"),
+            models.Index(fields=["stage", "id"], condition=UNDECIDED, name="undecided_tasks"),
+            models.Index(fields=["stage", "id"], condition=AWAITING, name="awaiting_tasks"),
+            models.Index(
+                fields=["stage", "state", "id"], condition=PASSED_OVER, name="skipped_tasks"
+            ),
+            models.Index(
+                fields=["stage", "state", "agreement", "id"],
+                condition=UNREVIEWED,
+                name="unreviewed",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -102,6 +117,10 @@ class Task(models.Model):
     @property
     def is_stale(self) -> bool:
         return bool(self.changed_basis)
+
+    @property
+    def is_awaiting(self) -> bool:
+        return self.changed_basis == AWAITED
 
     @property
     def is_check(self) -> bool:
@@ -178,8 +197,13 @@ class Assignment(models.Model):
         indexes = [
             models.Index(fields=["member", "stage", "id"], name="work_history"),
             models.Index(fields=["stage", "state"], name="assignments_by_state"),
-            models.Index(fields=["stage"], condition=FLAGGED, name="flags"),
+            models.Index(fields=["stage", "task"], condition=FLAGGED, name="flags"),
             models.Index(fields=["member", "stage", "id"], condition=MARKED, name="marks"),
+            models.Index(
+                fields=["stage", "state", "member"],
+                condition=models.Q(state="removed"),
+                name="removed_work",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -231,6 +255,8 @@ class Desk(models.Model):
     quota = models.PositiveIntegerField(null=True)  # they are handed no more once `done` reaches it
     has_sent_back = models.BooleanField(default=False)
     seconds = models.FloatField(default=0)  # active time, practice included
+    practice_seconds = models.FloatField(default=0)
+    untimed = models.PositiveIntegerField(default=0)  # of `done`, those with no recorded time
     last_at = models.DateTimeField(null=True)  # of their newest submit
 
     practice = models.CharField(max_length=10, choices=Practice, blank=True)

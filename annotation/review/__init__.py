@@ -1,0 +1,1 @@
+"""What a lead does about submitted work, the log of it, and taking it back."""
