@@ -1,6 +1,7 @@
 """What a project annotates: entities, their documents, and the items made from them."""
 
 from django.db import models
+from django.db.models.functions import Lower
 
 from annotation.models.projects import Project
 
@@ -15,6 +16,7 @@ class Entity(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_entity_a_key")]
+        indexes = [models.Index("project", Lower("name"), "id", name="entities_by_name")]
 
     def __str__(self) -> str:
         return self.name or self.key
@@ -61,7 +63,11 @@ class Item(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_item_a_key")]
-        indexes = [models.Index(fields=["project", "state"], name="items_by_state")]
+        indexes = [
+            models.Index(fields=["project", "id"], name="items_in_order"),
+            models.Index(fields=["project", "state"], name="items_by_state"),
+            models.Index(fields=["project", "state", "stage", "is_imported"], name="item_counts"),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -29,6 +29,8 @@ class Project(models.Model):
     # A sample's reviews, labels and summaries are model-written; its pages and exports say so.
     is_sample = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    # As corpus.browsing.recount last found it. Empty until the first import.
+    corpus_size = models.JSONField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -62,6 +64,7 @@ class Member(models.Model):
     is_model = models.BooleanField(default=False)  # a program works under this account
     # Removing a member only clears this, so that their work stays.
     is_active = models.BooleanField(default=True)
+    is_erased = models.BooleanField(default=False)  # its account is a stand-in that names nobody
     joined_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -97,6 +97,7 @@ class Task(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(fields=["stage", "id"], name="tasks_in_order"),
             models.Index(fields=["stage", "state"], name="tasks_by_state"),
             models.Index(fields=["stage"], condition=STALE, name="stale_tasks"),
             models.Index(fields=["stage", "id"], condition=UNDECIDED, name="undecided_tasks"),
@@ -196,6 +197,7 @@ class Assignment(models.Model):
         constraints = [models.UniqueConstraint(fields=["task", "member"], name="one_assignment")]
         indexes = [
             models.Index(fields=["member", "stage", "id"], name="work_history"),
+            models.Index(fields=["member", "stage", "task"], name="tasks_of_member"),
             models.Index(fields=["stage", "state"], name="assignments_by_state"),
             models.Index(fields=["stage", "task"], condition=FLAGGED, name="flags"),
             models.Index(fields=["member", "stage", "id"], condition=MARKED, name="marks"),
