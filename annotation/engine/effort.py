@@ -48,6 +48,7 @@ def record(desk: Desk, assignment: Assignment, reported: Effort) -> Effort:
     if pasted is not None:
         assignment.pasted = max(assignment.pasted or 0, pasted)
     is_practice = assignment.task.state == Task.State.PRACTICE
+    desk.practice_seconds += seconds * is_practice
     _book(desk, now, seconds, done=is_first and not is_practice, practised=is_first and is_practice)
     version = reported.guidelines_version or assignment.guidelines_version
     return Effort(seconds, pasted, version and min(version, stage.guidelines_version))

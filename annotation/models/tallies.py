@@ -31,7 +31,7 @@ class Shift(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["member", "stage", "hour"], name="one_shift")
         ]
-        indexes = [models.Index(fields=["stage", "hour"], name="shifts_by_hour")]
+        indexes = [models.Index(fields=["stage", "hour", "done"], name="shifts_by_hour")]
 
     def __str__(self) -> str:
         return f"Member {self.member_id} in stage {self.stage_id} at {self.hour}"
