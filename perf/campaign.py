@@ -12,8 +12,21 @@ from django.db import transaction
 
 from annotation import projects, task_types
 from annotation.accounts import links
+from annotation.corpus import browsing
 from annotation.engine import advancing, tallies
-from annotation.models import Check, Desk, Document, Import, Item, Member, Slot, Stage, Task
+from annotation.models import (
+    Check,
+    Desk,
+    Document,
+    Import,
+    Item,
+    LogEntry,
+    Member,
+    Slot,
+    Stage,
+    Task,
+)
+from annotation.quality import checks
 from annotation.task_types.base import Json, Results, TaskSpec
 from annotation.workflows import WORKFLOWS
 from jobs.models import Job
@@ -25,7 +38,7 @@ from perf.workforce import Workforce
 # The shares of all responses by which the writing, and then the labelling, is no longer finished.
 WRITTEN_UNTIL, LABELLED_UNTIL = 0.86, 0.94
 SKIPPED, REMOVED, DISPUTED, CORRECTED, EDITED = 0.06, 0.15, 0.15, 0.01, 0.05  # of tasks
-CHECKED = 0.13  # of counted labelling responses are followed by a hidden check
+CHECKED = 0.15  # of counted labelling responses are followed by a hidden check
 ONE_TIED_IN = ONE_STALE_IN = 25  # items
 PRACTICE_TASKS = 2
 OPPOSITE = {"common": "contrastive", "contrastive": "common"}
@@ -41,7 +54,7 @@ class Size:
 
     @property
     def hidden_checks(self) -> int:
-        return max(self.responses // 2500, 12)
+        return min(max(self.responses // 2500, 12), checks.LIMITS[checks.GOLD])
 
     @property
     def drafts(self) -> int:
@@ -84,6 +97,7 @@ class Campaign:
         self.people.close_accounts()
         self._add_history()
         self.rows.flush()
+        browsing.recount(self.project)
         for (stage, topic), counts in self.counts.items():
             stage.tallies.create(topic=topic, counts=counts)
         sizes = {"practice_size": PRACTICE_TASKS, "gold_size": len(self.checks) - PRACTICE_TASKS}
@@ -126,7 +140,8 @@ class Campaign:
         task.tallied = tallies.share(task, places=places)
         self.counts[stage, task.topic].update(task.tallied | {tallies.RESPONSES: count})
         names = "stage_id item_id key title topic payload basis changed_basis state corrections"
-        columns = _columns(task, f"{names} result agreement is_reviewed tallied")
+        task.was_skipped = self.rng.random() < SKIPPED
+        columns = _columns(task, f"{names} result agreement is_reviewed tallied was_skipped")
         task.pk = self.rows.add(Task, **columns)
         self._add_mishaps(task, idler)
         self._fill_slots(task, answers, Slot.State.FRESH if count < places else Slot.State.CLOSED)
@@ -167,7 +182,10 @@ class Campaign:
         task.agreement = agreement.observed(agreement.kappa_terms(kind.votes(task.result)))
 
     def _add_mishaps(self, task: Task, idler: Member) -> None:
-        if self.rng.random() < SKIPPED:
+        if task.corrections:
+            entry = {"actor_id": self.people.lead.pk, "summary": "Corrected the labels"}
+            self.rows.add(LogEntry, project_id=self.project.pk, task_id=task.pk, **entry)
+        if task.was_skipped:
             self.people.hand(idler, task.stage, task.pk, "skipped")
         if self.rng.random() < REMOVED:
             invent = self._summary if task.stage == self.writing else self._guess

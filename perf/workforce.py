@@ -108,6 +108,7 @@ class Workforce:
         self.responses += 1 + is_edited
         desk, shift = self.desk(member, stage), self.shifts[member.pk, stage.pk, self.hour]
         desk.last_at = self.now
+        desk.practice_seconds += effort["seconds"] * is_practice
         gains = {"practised" if is_practice else "done": 1, "seconds": effort["seconds"]}
         for name, more in gains.items():
             vars(desk)[name] += more

@@ -3,13 +3,23 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet, TextField, Value
-from django.db.models.functions import Coalesce, Lower, NullIf
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import Lower
 
 from annotation.models import Document, Entity, Project
 
 
 def totals(project: Project) -> dict[str, int]:
+    return project.corpus_size or _count(project)
+
+
+def recount(project: Project) -> None:
+    """Store the totals of a locked project whose corpus has changed."""
+    project.corpus_size = _count(project)
+    project.save(update_fields=["corpus_size"])
+
+
+def _count(project: Project) -> dict[str, int]:
     return {
         "entities": project.entities.count(),
         "documents": Document.objects.filter(entity__project=project).count(),
@@ -25,9 +35,7 @@ def entities(project: Project, search: str = "") -> QuerySet[Entity]:
         found = found.filter(
             Q(name__icontains=word) | Q(key__icontains=word) | Q(region__icontains=word)
         )
-    return found.order_by(
-        Lower(Coalesce(NullIf("name", Value("")), "key", output_field=TextField())), "pk"
-    )
+    return found.order_by(Lower("name"), "pk")
 
 
 def with_document_counts(page: Iterable[Entity]) -> list[tuple[Entity, int]]:

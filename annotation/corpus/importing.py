@@ -6,7 +6,7 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotation.corpus import released
+from annotation.corpus import browsing, released
 from annotation.corpus.finished import store_finished
 from annotation.corpus.staging import Staged, stage
 from annotation.corpus.storing import store_documents
@@ -66,6 +66,7 @@ def store(record: Import, staged: Staged) -> None:
         store_finished(record, products, staged.words)
         record.notes = notes + staged.notes
     record.save()
+    browsing.recount(record.project)
 
 
 def announce(record: Import) -> None:

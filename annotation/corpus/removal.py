@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.corpus import bulk
+from annotation.corpus import browsing, bulk
 from annotation.models import Document, Import, Item, Project, SeedSurvey, Side
 from annotation.workflows import WORKFLOWS
 from modeling.errors import InputError
@@ -45,6 +45,7 @@ def _delete(project: Project, documents: QuerySet[Document]) -> int:
         SeedSurvey.objects.filter(project=project).delete()  # It counts what is now gone.
     has_documents = Exists(Document.objects.filter(entity=OuterRef("pk")))
     bulk.delete(project.entities.filter(~has_documents, split=""))
+    browsing.recount(project)
     return deleted
 
 
