@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from django.template.loader import render_to_string
 
+from annotation import own_work
 from annotation.engine import checking, handed, outlook
 from annotation.models import Assignment, Desk, Stage, Task
 from annotation.task_types.base import Json
@@ -14,7 +15,6 @@ UNMARKED = dict.fromkeys(("marks", "explanation", "round"))
 def task(assignment: Assignment, stage: Stage) -> Json:
     """Describe a task with this member's own work on it, and nobody else's."""
     payload = assignment.task.payload
-    is_sent_back = assignment.state == Assignment.State.SENT_BACK
     return {
         "id": handed.number(assignment, stage),
         "lasting_id": handed.MASK + assignment.pk,
@@ -25,7 +25,8 @@ def task(assignment: Assignment, stage: Stage) -> Json:
         "version": assignment.version,
         "has_draft": assignment.draft is not None,
         "answer": handed.working_answer(assignment),
-        "comment": assignment.comment if is_sent_back else None,
+        "pasted": _pasted_so_far(assignment),
+        "comment": own_work.comment(assignment),
         "guidelines_version": stage.guidelines_version,
         "practice": _place_in_round(assignment.task, stage),
     } | marking(assignment, stage)
@@ -35,6 +36,14 @@ def _standing(found: Task) -> str:
     if found.state == Task.State.RETIRED:
         return "replaced"
     return "stale" if found.is_stale else "current"
+
+
+def _pasted_so_far(assignment: Assignment) -> float | None:
+    """A revision starts from this share, or a small edit would wipe it from the record."""
+    if not assignment.pasted:
+        return assignment.pasted
+    recorded = assignment.responses.filter(pasted__isnull=False).order_by("revision")
+    return recorded.values_list("pasted", flat=True).last()
 
 
 def _place_in_round(found: Task, stage: Stage) -> Json | None:
@@ -47,7 +56,8 @@ def _place_in_round(found: Task, stage: Stage) -> Json | None:
 def marking(assignment: Assignment, stage: Stage) -> Json:
     """Return the feedback on a practice task that has been answered."""
     found = assignment.task
-    response = handed.latest_response(assignment) if found.state == Task.State.PRACTICE else None
+    is_marked = found.state == Task.State.PRACTICE and assignment.state == Assignment.State.CHECKED
+    response = handed.latest_response(assignment) if is_marked else None
     if response is None:
         return UNMARKED
     return {

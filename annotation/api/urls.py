@@ -3,16 +3,34 @@
 from django.urls import include, path
 
 from annotation.api import (
+    account,
+    aspects,
+    corpus,
+    imports,
+    items,
     jobs,
+    pairs,
+    people,
+    products,
+    projects,
     work,
 )
 
 # Each area's `urlpatterns` lie under /api/projects/<slug>/. The reference keeps this order.
 areas = [
+    imports,
+    corpus,
+    pairs,
+    aspects,
+    products,
+    items,
+    people,
+    work,
     jobs,
 ]
 
 urlpatterns = [
-    path("projects/<slug:slug>/stages/<slug:stage>/", include(work)),
+    *account.urlpatterns,
+    *projects.urlpatterns,
     *(path("projects/<slug:slug>/", include(area)) for area in areas),
 ]

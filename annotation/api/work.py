@@ -1,72 +1,76 @@
-"""The annotator's endpoints, under /api/projects/<slug>/stages/<key>/."""
+"""An annotator's work: taking tasks, answering them, and going back to them."""
 
 from dataclasses import asdict
 from typing import Any
 
-from django.contrib.auth.decorators import login_not_required
 from django.http import Http404
-from django.urls import path
-from django.utils.decorators import method_decorator
-from rest_framework import serializers
+from django.urls import include, path
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from annotation import access
+from annotation import access, own_work
 from annotation.api import screens
+from annotation.api import work_shapes as shapes
+from annotation.api.base import Page, Paged, ProjectView, endpoint
 from annotation.engine import claiming, handed, outlook, responding
-from annotation.engine.effort import Effort
-from annotation.models import Document, Member, Stage
+from annotation.models import Document, Stage
+from annotation.quality import guidelines
+from annotation.task_types.base import Json
 
 
-class AnswerBody(serializers.Serializer):
-    answer = serializers.DictField()
+class Stages(ProjectView):
+    roles = access.ANNOTATORS
+
+    @endpoint(reply=shapes.OwnStageReply(many=True))
+    def get(self) -> list[own_work.OwnStage]:
+        """List the stages that are open to you, with your progress in each."""
+        return own_work.stages(self.member)
 
 
-class DraftBody(serializers.Serializer):
-    answer = serializers.DictField(allow_null=True)
-    version = serializers.IntegerField(default=0)
-    editor = serializers.CharField(max_length=64, default="")
+class StageView(ProjectView):
+    """People wait on these, so most build their reply by hand. Tests hold it to its shape."""
 
+    roles = access.ANNOTATORS
+    ignores_unknown = True
 
-class SubmitBody(AnswerBody):
-    request_id = serializers.CharField(max_length=64, default="")
-    seconds = serializers.FloatField(min_value=0, default=None, allow_null=True)
-    pasted = serializers.FloatField(min_value=0, max_value=1, default=None, allow_null=True)
-    guidelines_version = serializers.IntegerField(min_value=1, default=None, allow_null=True)
-
-
-class FlagBody(serializers.Serializer):
-    note = serializers.CharField(max_length=2000)
-
-
-def body(request: Request, shape: type[serializers.Serializer]) -> dict[str, Any]:
-    parsed = shape(data=request.data)
-    parsed.is_valid(raise_exception=True)
-    return parsed.validated_data
-
-
-# The API answers 403 itself; the site's middleware would redirect to a page.
-@method_decorator(login_not_required, name="dispatch")
-class StageView(APIView):
-    member: Member
     stage: Stage
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        user = access.signed_in(request)
-        self.member = access.membership(user, kwargs["slug"], access.ANNOTATORS)
-        self.stage = Stage.objects.get(project=self.member.project_id, key=kwargs["stage"])
+        self.stage = Stage.objects.get(project=self.project.pk, key=kwargs["stage"])
+        if "task" in kwargs:
+            own_work.refuse_unmasked(self.member, self.stage, kwargs["task"])
+
+
+class Guidelines(StageView):
+    @endpoint(reply=shapes.ShownGuidelinesReply)
+    def get(self, **_: str) -> Json:
+        """Read the stage's guidelines as annotators see them."""
+        text, version = self.stage.guidelines, self.stage.guidelines_version
+        return {"version": version, "text": text, "html": guidelines.html(text)}
+
+
+class History(StageView):
+    @endpoint(reply=Paged(shapes.OwnTaskReply))
+    def get(self, **_: str) -> Page:
+        """List the tasks that you were handed, newest first."""
+        page = self.page(own_work.history(self.member, self.stage))
+        page.results = [own_work.listed(assignment, self.stage) for assignment in page.results]
+        return page
 
 
 class Claim(StageView):
-    def post(self, request: Request, **_: str) -> Response:
+    @endpoint(reply=shapes.ClaimReply)
+    def post(self, **_: str) -> Response:
+        """Get the task that you hold, or a new one."""
         following = screens.following(*claiming.claim(self.member, self.stage))
         return Response(following | {"left": outlook.tasks_left(self.member, self.stage)})
 
 
 class Open(StageView):
-    def get(self, request: Request, task: int, **_: str) -> Response:
+    @endpoint(reply=shapes.OpenTaskReply)
+    def get(self, task: int, **_: str) -> Response:
+        """Open a task that you were handed, without taking another."""
         assignment = handed.find(self.member, self.stage, task)
         desk = self.member.desks.get(stage=self.stage)
         shown = screens.task(assignment, self.stage)
@@ -75,54 +79,58 @@ class Open(StageView):
 
 
 class Previous(StageView):
-    def get(self, request: Request, task: int | None = None, **_: str) -> Response:
+    @endpoint(reply=shapes.PreviousTaskReply)
+    def get(self, task: int | None = None, **_: str) -> Response:
+        """Open the task that you were handed before one, or else your last."""
         assignment = handed.previous(self.member, self.stage, task)
         return Response({"task": assignment and screens.task(assignment, self.stage)})
 
 
 class Draft(StageView):
-    def put(self, request: Request, task: int, **_: str) -> Response:
-        receipt = responding.save_draft(self.member, self.stage, task, **body(request, DraftBody))
-        return Response(asdict(receipt))
+    @endpoint(body=shapes.DraftBody, reply=shapes.DraftReply)
+    def put(self, task: int, **_: str) -> Response:
+        """Keep unfinished work, and renew the lease."""
+        return Response(asdict(responding.save_draft(self.member, self.stage, task, **self.body())))
 
 
 class Feedback(StageView):
-    def post(self, request: Request, task: int, **_: str) -> Response:
-        answer = body(request, AnswerBody)["answer"]
-        return Response(responding.feedback(self.member, self.stage, task, answer=answer))
+    @endpoint(body=shapes.AnswerBody, reply=shapes.AdviceReply)
+    def post(self, task: int, **_: str) -> Response:
+        """Get advice on an unfinished answer. Nothing is stored."""
+        return Response(responding.feedback(self.member, self.stage, task, **self.body()))
 
 
 class Submit(StageView):
-    def post(self, request: Request, task: int, **_: str) -> Response:
-        sent = body(request, SubmitBody)
-        reported = Effort(sent.pop("seconds"), sent.pop("pasted"), sent.pop("guidelines_version"))
-        receipt = responding.submit(self.member, self.stage, task, reported=reported, **sent)
+    @endpoint(body=shapes.SubmitBody, reply=shapes.SubmitReply)
+    def post(self, task: int, **_: str) -> Response:
+        """Submit or revise an answer, and get the next task."""
+        receipt = responding.submit(self.member, self.stage, task, **self.body())
+        answered = receipt.assignment
+        outcome = {"outcome": handed.shown_state(answered), "version": answered.version}
         following = screens.following(receipt.desk, receipt.following)
-        outcome = {
-            "outcome": handed.shown_state(receipt.assignment),
-            "version": receipt.assignment.version,
-        }
-        return Response(outcome | screens.marking(receipt.assignment, self.stage) | following)
+        return Response(outcome | screens.marking(answered, self.stage) | following)
 
 
 class Skip(StageView):
-    def post(self, request: Request, task: int, **_: str) -> Response:
+    @endpoint(reply=shapes.NextTaskReply)
+    def post(self, task: int, **_: str) -> Response:
+        """Leave a task to others, and get the next."""
         receipt = responding.skip(self.member, self.stage, task)
         return Response(screens.following(receipt.desk, receipt.following))
 
 
 class Flag(StageView):
-    def post(self, request: Request, task: int, **_: str) -> Response:
-        responding.flag(self.member, self.stage, task, **body(request, FlagBody))
+    @endpoint(body=shapes.FlagBody, reply=shapes.FlagReply)
+    def post(self, task: int, **_: str) -> Response:
+        """Tell the lead that something is wrong with a task."""
+        responding.flag(self.member, self.stage, task, **self.body())
         return Response({})
 
 
 class Source(StageView):
-    """A whole document of the task's item, cut here because JavaScript counts emoji twice."""
-
-    def get(
-        self, request: Request, task: int, document: int, start: int, end: int, **_: str
-    ) -> Response:
+    @endpoint(reply=shapes.WholeSourceReply)
+    def get(self, task: int, document: int, start: int, end: int, **_: str) -> Response:
+        """Read the whole review that one of a task's sentences comes from."""
         found = handed.find(self.member, self.stage, task).task
         origin = found.as_check.origin if found.is_check else found
         item = origin.item if origin else None
@@ -131,19 +139,27 @@ class Source(StageView):
         if side is None:
             raise Http404
         text = Document.objects.get(pk=document).text
+        # It is cut here because JavaScript counts emoji twice.
         pieces = {"before": text[:start], "sentence": text[start:end], "after": text[end:]}
         return Response({"entity": str(side.entity), **pieces})
 
 
-urlpatterns = [
+in_stage = [
     path("claim/", Claim.as_view(), name="api_claim"),
-    path("previous/", Previous.as_view()),
-    path("tasks/<int:task>/", Open.as_view()),
-    path("tasks/<int:task>/previous/", Previous.as_view()),
+    path("tasks/<int:task>/submit/", Submit.as_view()),
     path("tasks/<int:task>/draft/", Draft.as_view()),
     path("tasks/<int:task>/feedback/", Feedback.as_view()),
-    path("tasks/<int:task>/submit/", Submit.as_view()),
     path("tasks/<int:task>/skip/", Skip.as_view()),
     path("tasks/<int:task>/flag/", Flag.as_view()),
+    path("tasks/<int:task>/", Open.as_view()),
+    path("tasks/<int:task>/previous/", Previous.as_view()),
     path("tasks/<int:task>/sources/<int:document>/<int:start>-<int:end>/", Source.as_view()),
+    path("previous/", Previous.as_view()),
+    path("history/", History.as_view()),
+    path("guidelines/", Guidelines.as_view()),
+]
+
+urlpatterns = [
+    path("work/", Stages.as_view()),
+    path("stages/<slug:stage>/", include(in_stage)),
 ]

@@ -5,32 +5,31 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
-from annotation import access
-from annotation.engine import handed, outlook
-from annotation.models import Member
+from annotation import access, own_work, task_types
+from annotation.crowd.leaving import finish_url
+from annotation.engine import outlook
+from annotation.models import Assignment, Member
 
 
 @access.project_page(access.ANNOTATORS)
 def index(request: HttpRequest, member: Member) -> HttpResponse:
-    done = dict(member.desks.values_list("stage", "done"))
-    stages = [
-        {
-            "stage": stage,
-            "done": done.get(stage.pk, 0),
-            "left": (left := outlook.tasks_left(member, stage)),
-            "idle": None if left else outlook.why_idle(member, stage),
-        }
-        for stage in member.project.stages.filter(is_closed=False)
-        if member.is_admitted_to(stage)
-    ]
-    return render(request, "work/index.html", {"stages": stages, "limit": outlook.COUNT_LIMIT})
+    context = {
+        "stages": own_work.stages(member),
+        "limit": outlook.COUNT_LIMIT,
+        "finish_url": finish_url(member),
+    }
+    return render(request, "work/index.html", context)
 
 
 @access.project_page(access.ANNOTATORS)
 def desk(request: HttpRequest, member: Member, stage: str, task: int | None = None) -> HttpResponse:
+    found = get_object_or_404(member.project.stages, key=stage)
     context = {
-        "stage": get_object_or_404(member.project.stages, key=stage),
+        "stage": found,
+        "is_writing": task_types.of(found).is_writing,
+        "guidelines_read": own_work.guidelines_read(member, found),
         "limit": outlook.COUNT_LIMIT,
+        "finish_url": finish_url(member),
     }
     return render(request, "work/desk.html", context)
 
@@ -38,9 +37,15 @@ def desk(request: HttpRequest, member: Member, stage: str, task: int | None = No
 @access.project_page(access.ANNOTATORS)
 def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     found = get_object_or_404(member.project.stages, key=stage)
-    assignments = handed.history(member, found).defer("task__payload").order_by("-pk")
+    assignments = own_work.history(member, found)
     page = Paginator(assignments, 50).get_page(request.GET.get("page"))
-    return render(request, "work/history.html", {"stage": found, "page": page})
+    context = {
+        "stage": found,
+        "page": page,
+        "tasks": [own_work.listed(assignment, found) for assignment in page],
+        "sent_back": assignments.filter(state=Assignment.State.SENT_BACK).count(),
+    }
+    return render(request, "work/history.html", context)
 
 
 urlpatterns = [

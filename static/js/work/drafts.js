@@ -17,7 +17,7 @@ export class Draft {
    * elsewhere. `clash()` asks which to keep, when another browser has saved something else.
    */
   constructor(task, { report, mirror, clash }) {
-    Object.assign(this, { task, report, mirror, clash, name: `sumbench:${config.owner}:${task.id}` });
+    Object.assign(this, { task, report, mirror, clash, name: `sumbench:${config.owner}:${task.lasting_id}` });
     this.tabs = new BroadcastChannel(this.name);
     this.tabs.onmessage = ({ data }) => this.#adopt(data);
     if (this.#unsent) {
@@ -44,9 +44,9 @@ export class Draft {
     clearTimeout(this.#timer);
   }
 
-  submitted(answer, { outcome, version }) {
+  submitted({ answer, pasted }, { outcome, version }) {
     localStorage.removeItem(this.name);
-    this.tabs.postMessage({ answer, version, state: outcome, has_draft: false });
+    this.tabs.postMessage({ answer, pasted, version, state: outcome, has_draft: false });
   }
 
   /** Go back to what was last submitted. */
@@ -85,7 +85,7 @@ export class Draft {
   }
 
   #put(body) {
-    return call("PUT", `tasks/${this.task.id}/draft/`, { ...body, editor }, { keepalive: document.hidden });
+    return call("PUT", `tasks/${this.task.lasting_id}/draft/`, { ...body, editor }, { keepalive: document.hidden });
   }
 
   #sendAfter(delay) {

@@ -36,7 +36,8 @@ def test_a_task_looks_the_same_whatever_others_answered(task, annotator, team, c
     before = send(client_for(team[0]), "claim").json()["task"]
     send(client_for(annotator), f"tasks/{task.pk}/flag", {"note": "Odd."})
     send(client_for(annotator), f"tasks/{task.pk}/submit", {"answer": labels(task)})
-    assert send(client_for(team[1]), "claim").json()["task"] == before
+    after = send(client_for(team[1]), "claim").json()["task"]
+    assert after | {"lasting_id": None} == before | {"lasting_id": None}
 
 
 def test_only_those_who_were_handed_a_task_can_open_it(
