@@ -5,8 +5,10 @@ from typing import Any
 
 from django import forms
 
-from benchmark import allowed_models, run_checks
+from annotation.models import Member
+from benchmark import allowed_models, run_checks, runs
 from benchmark.models import Checkpoint, Run, Version
+from modeling.errors import InputError
 from modeling.summarizers import find_system
 from modeling.summarizers.base import Summarizer
 from modeling.summarizers.learner import Learner
@@ -50,6 +52,7 @@ class RunForm(SettingsForm):
 
     def __init__(self, data: Any = None, *, version: Version, system: type[Summarizer]) -> None:
         super().__init__(data)
+        self.version, self.system = version, system
         if issubclass(system, Learner):
             self.warning = _lack(version)
             self.fields["split"] = forms.ChoiceField(
@@ -65,6 +68,13 @@ class RunForm(SettingsForm):
             if option.name != "order" or run_checks.has_own_order(version)
         )
 
+    def save(self, author: Member) -> Run:
+        given = {"settings": self.settings, "split": self.cleaned_data["split"], "author": author}
+        try:
+            return runs.create(self.version, system=self.system.name, **given)
+        except InputError as error:
+            raise InputError(allowed_models.without_paths(str(error))) from None
+
 
 class DecodeForm(SettingsForm):
     """A version, a split, and the settings that a checkpoint leaves free."""
@@ -72,11 +82,16 @@ class DecodeForm(SettingsForm):
     def __init__(self, data: Any = None, *, checkpoint: Checkpoint, run: Run) -> None:
         initial = checkpoint.read_record().settings | (run.fitted_settings or {})
         super().__init__(data, initial=initial | {"version": run.version, "split": run.split})
+        self.checkpoint = checkpoint
         versions = checkpoint.project.versions.filter(has_sources=True).only("number", "project")
         self.fields["version"] = forms.ModelChoiceField(versions, empty_label=None)
         self.fields["split"] = forms.ChoiceField(choices=_HELD_OUT)
         options = find_system(checkpoint.system).settings_type.options(run.version.kinds)
         self.add_options(option for option in options if not option.trains)
+
+    def save(self, author: Member) -> Run:
+        given = {"settings": self.settings, "split": self.cleaned_data["split"], "author": author}
+        return runs.decode_again(self.checkpoint, self.cleaned_data["version"], **given)
 
 
 def _lack(version: Version) -> str:

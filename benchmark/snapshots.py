@@ -52,6 +52,10 @@ def entries(version: Version, split: str = "") -> QuerySet[Entry]:
     return version.entries.filter(split=split) if split else version.entries.all()
 
 
+def entries_at(version: Version, positions: list[int]) -> dict[int, Entry]:
+    return {entry.position: entry for entry in version.entries.filter(position__in=positions)}
+
+
 def examples(version: Version, split: str = "") -> Iterator[Example]:
     """Read one split, or all of them, in the order of their entries."""
     if first := entries(version, split).first():

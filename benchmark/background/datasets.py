@@ -1,17 +1,15 @@
 from typing import Any
 
 from annotation.models import Project
-from benchmark import runs, versions
+from benchmark import freeze_jobs, runs, versions
 from benchmark.allowed_models import without_paths
 from benchmark.models import Run
 from jobs.registry import job
 from jobs.running import JobContext
 from modeling.errors import InputError
 
-FREEZE = "benchmark.freeze"
 
-
-@job(FREEZE)
+@job(freeze_jobs.KIND)
 def freeze(
     context: JobContext, *, project_id: int, shares: dict[str, int], seed: int
 ) -> dict[str, Any]:

@@ -3,9 +3,7 @@ from benchmark.studies import launching
 from jobs.registry import job
 from jobs.running import JobContext
 
-LAUNCH = "benchmark.study_launch"
 
-
-@job(LAUNCH)
+@job(launching.JOB)
 def launch(context: JobContext, *, study_id: int) -> None:
     launching.launch(Study.objects.get(pk=study_id), context.progress)

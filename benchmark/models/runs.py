@@ -82,6 +82,11 @@ class Run(models.Model):
         return self.name or (self.summarizer.title if self.summarizer else self.system)
 
     @property
+    def weights(self) -> Checkpoint | None:
+        """The checkpoint that it decodes with: another run's, or its own."""
+        return self.source or Checkpoint.objects.filter(run=self).first()
+
+    @property
     def is_neural(self) -> bool:
         from modeling.summarizers.learner import Learner
 

@@ -16,6 +16,7 @@ from modeling.examples import Example
 from modeling.metrics import tokens
 
 DISAGREEMENT = "disagreement"
+RUNS_AT_FIRST = 6
 
 
 class Sort(NamedTuple):
@@ -32,6 +33,34 @@ class Sort(NamedTuple):
 class Listing:
     positions: list[int]
     figures: dict[int, float]  # that it is sorted by
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What an address asks to see."""
+
+    version: Version
+    split: str
+    find: str
+    runs: list[Run]
+    chosen: list[Run]
+    sorts: list[Sort]
+    sort: Sort | None
+
+    def listing(self) -> Listing:
+        return listing(self.version, self.chosen, split=self.split, find=self.find, sort=self.sort)
+
+
+def choose(
+    version: Version, *, runs: Sequence[str] = (), split: str = "", find: str = "", sort: str = ""
+) -> Choices:
+    """Runs go by their ids. What is left out or unknown takes a default."""
+    finished = list(version.runs.exclude(finished_at=None))
+    chosen = [run for run in finished if str(run.pk) in runs] if runs else finished[:RUNS_AT_FIRST]
+    offered = sorts(chosen)
+    found = next((one for one in offered if one.key == sort), None)
+    split = split if split in version.splits else ""
+    return Choices(version, split, find.strip(), finished, chosen, offered, found)
 
 
 def sorts(runs: Sequence[Run]) -> list[Sort]:

@@ -1,13 +1,14 @@
-"""The jobs that the leaderboard's page starts."""
+"""The jobs that reading a leaderboard starts."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
 
 from benchmark.models import Version
 from benchmark.models.scores import Board
-from benchmark.scores import updating
+from benchmark.scores import tables, updating
+from benchmark.scores.tables import Sheet
 from jobs import queue
 from jobs.models import Job, State
 from modeling.errors import InputError
@@ -26,6 +27,11 @@ def current_board(version: Version) -> Board | None:
     return board if board and {row[0] for row in board.runs} <= {*now.run_ids} else None
 
 
+def current_sheet(version: Version, asked: Mapping[str, object]) -> Sheet | None:
+    board = current_board(version)
+    return tables.choose(version, board, asked) if board else None
+
+
 def unfinished_jobs(version: Version) -> list[Job]:
     """Return the last job of each kind, if it is on its way or has failed."""
     last = {job.kind: job for job in reversed(_recent(version))}
@@ -38,15 +44,16 @@ def _is_worth_showing(job: Job, version: Version) -> bool:
     return job.state == State.FAILED
 
 
-def ask_for_metrics(version: Version, names: Collection[str]) -> None:
+def ask_for_metrics(version: Version, names: Collection[str]) -> Job:
     if not names:
         raise InputError("Choose at least one metric.")
     checked = sorted({find_metric(name).name for name in names})
-    _start(version, METRICS, "Add metrics to", version.leaderboard_url, names=checked)
+    return _start(version, METRICS, "Add metrics to", version.leaderboard_url, names=checked)
 
 
-def ask_for_plots(version: Version, split: str, family: str, link: str) -> None:
-    _start(version, PLOTS, "Draw plots of", link, split=split, family=family)
+def ask_for_plots(sheet: Sheet) -> Job:
+    version, link = sheet.version, f"{sheet.version.leaderboard_url}?{sheet.query}"
+    return _start(version, PLOTS, "Draw plots of", link, split=sheet.split, family=sheet.family)
 
 
 def _ask_for_update(version: Version, stamp: str) -> None:
@@ -57,12 +64,14 @@ def _ask_for_update(version: Version, stamp: str) -> None:
 
 
 @transaction.atomic
-def _start(version: Version, kind: str, verb: str, link: str, **given: Any) -> None:
+def _start(version: Version, kind: str, verb: str, link: str, **given: Any) -> Job:
     version.project.lock()
     arguments = {"version_id": version.pk, **given}
-    if not any(job.is_active and job.arguments == arguments for job in _recent(version)):
-        title, scope = f"{verb} version {version.number}'s leaderboard", version.project.job_scope
-        queue.enqueue(kind, title=title, scope=scope, arguments=arguments, link=link)
+    for job in _recent(version):
+        if job.is_active and job.arguments == arguments:
+            return job
+    title, scope = f"{verb} version {version.number}'s leaderboard", version.project.job_scope
+    return queue.enqueue(kind, title=title, scope=scope, arguments=arguments, link=link)
 
 
 def _recent(version: Version) -> list[Job]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import isnan, isqrt
+from urllib.parse import urlencode
 
 from django.db.models import Q
 
@@ -68,6 +69,7 @@ class Sheet:
     rankings: list[Ranking]
     focus: Ranking
     baseline: int | None  # a run's number
+    is_by_category: bool = False
 
     @cached_property
     def names(self) -> dict[int, str]:
@@ -76,6 +78,16 @@ class Sheet:
     @property
     def size(self) -> int:
         return self.version.size if self.split == ALL else self.version.sizes[self.split]
+
+    @property
+    def query(self) -> str:
+        """What an address must hold to ask for these rankings again."""
+        chosen = {"split": self.split, "family": self.family, "column": self.focus.slug}
+        return urlencode(chosen | ({"baseline": str(self.baseline)} if self.baseline else {}))
+
+    @property
+    def shown(self) -> Table:
+        return self.by_category if self.is_by_category else self.table
 
     @cached_property
     def table(self) -> Table:
@@ -151,4 +163,5 @@ def choose(version: Version, board: Board, asked: Mapping[str, object]) -> Sheet
     focus = next((one for one in rankings if one.slug == asked.get("column")), fullest)
     tested = {str(number): number for one in rankings for number in one.places}
     baseline = tested.get(str(asked.get("baseline")))
-    return Sheet(version, board, split, family, rankings, focus, baseline)
+    is_by_category = asked.get("by") == "category" and bool(focus.standing.categories)
+    return Sheet(version, board, split, family, rankings, focus, baseline, is_by_category)

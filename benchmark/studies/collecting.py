@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import F, QuerySet
 
-from annotation.models import Assignment, Response
+from annotation.models import Assignment, Response, Stage
 from benchmark.models import Study, Trial
 from benchmark.studies.design import Method
 from modeling.studies.judgments import Choice, Grade
@@ -26,6 +26,17 @@ def counted(study: Study) -> QuerySet[Response]:
         assignment__state=Assignment.State.COUNTED,
         revision=F("assignment__revision"),
     )
+
+
+def assignments(study: Study) -> QuerySet[Assignment]:
+    """Those of its own tasks. Its stages also hold hidden checks and practice."""
+    return Assignment.objects.filter(task__trial__study=study)
+
+
+def guidelines_seen(study: Study, stage: Stage) -> list[int]:
+    """Return the numbers of the versions that counted judgments were given under, where known."""
+    known = counted(study).filter(assignment__stage=stage).exclude(guidelines_version=None)
+    return sorted(known.values_list("guidelines_version", flat=True).distinct())
 
 
 def judgments(study: Study) -> Iterator[Judgment]:

@@ -10,16 +10,18 @@ from django.utils import timezone
 from annotation import items, task_types
 from annotation.comparative.sentences import labelled_by_part
 from annotation.engine import standalone
-from annotation.models import Stage
+from annotation.models import Member, Stage
 from benchmark.models import Run, Study, Trial, Version
 from benchmark.studies import payloads, planning
 from benchmark.studies.design import Design, Method
 from benchmark.task_types.questionnaire import Questionnaire
+from jobs.queue import enqueue
 from modeling.errors import InputError
 from modeling.progress import Progress, silent
 from modeling.studies import power, tuples
 from modeling.text import sentences
 
+JOB = "benchmark.study_launch"
 REFERENCES = "References"
 MAX_TASKS = 10_000
 LEASE_MINUTES = 30
@@ -96,6 +98,25 @@ def _checked_plan(
     if len(screens) > MAX_TASKS:
         raise InputError(f"That is {len(screens):,} tasks, and a study can have {MAX_TASKS:,}.")
     return screens
+
+
+@transaction.atomic
+def create(
+    version: Version, *, name: str, systems: list[planning.System], design: Design, author: Member
+) -> Study:
+    """Record a study, and have a worker make its tasks."""
+    study = version.studies.create(
+        name=name, author=author, systems=systems, design=design.stored()
+    )
+    study.job = enqueue(
+        JOB,
+        title="Make a study's tasks",
+        scope=version.project.job_scope,
+        arguments={"study_id": study.pk},
+        link=study.get_absolute_url(),
+    )
+    study.save(update_fields=["job"])
+    return study
 
 
 def launch(study: Study, progress: Progress = silent) -> None:
@@ -175,6 +196,16 @@ def _stage(study: Study, method: Method, design: Design) -> Stage:
     stage.versions.create(number=1, text=stage.guidelines)
     study.stages.add(stage)
     return stage
+
+
+def may_close(study: Study, member: Member) -> bool:
+    return member.is_lead or study.author_id == member.pk
+
+
+def close_as(study: Study, member: Member) -> None:
+    if not may_close(study, member):
+        raise InputError("Only a lead or the person who launched a study can close it.")
+    close(study)
 
 
 @transaction.atomic

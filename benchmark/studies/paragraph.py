@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from annotation.models import Assignment
 from benchmark.models import Trial
+from benchmark.studies import collecting, controls
 from benchmark.studies.design import Method
 from benchmark.studies.record import Record
+from modeling.formats.names import counted
 from modeling.reports import number
 from modeling.studies.marks import MIN_EXAMPLES, alpha
 
@@ -15,22 +17,19 @@ _SET_ASIDE = {
     Assignment.State.SKIPPED: "skipped",
     Assignment.State.LATE: "submitted too late to count",
     Assignment.State.REMOVED: "taken from their judge and not counted",
+    Assignment.State.SENT_BACK: "sent back for revision and not counted",
 }
 
 
 def write(record: Record) -> str:
     if not record.judgments:
         return "No judgment has been counted yet."
-    parts = (_setting, _judges, _methods, _shortfall, _statistics)
+    parts = (_setting, _judges, _methods, _controls, _shortfall, _statistics)
     return " ".join(sentence for part in parts for sentence in part(record))
 
 
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _share(count: int, planned: int, noun: str) -> str:
-    whole = _count(planned, noun) if count == planned else _count(planned, f"planned {noun}")
+    whole = counted(planned, noun) if count == planned else counted(planned, f"planned {noun}")
     return whole if count == planned else f"{count:,} of the {whole}"
 
 
@@ -77,8 +76,8 @@ def _judges(record: Record) -> Iterator[str]:
     who = "account" if record.study.version.project.is_sample else "judge"
     each = f" ({_span(work)} each)" if len(work) > 1 else ""
     yield (
-        f"{_count(len(work), who)} gave {_count(len(done), 'judgment')}{each} on "
-        f"{_count(len(seen), 'task')}, {_span(seen)} for each task."
+        f"{counted(len(work), who)} gave {counted(len(done), 'judgment')}{each} on "
+        f"{counted(len(seen), 'task')}, {_span(seen)} for each task."
     )
 
 
@@ -98,7 +97,7 @@ def _methods(record: Record) -> Iterator[str]:
         if alphas:
             yield f"Krippendorff's ordinal alpha, over all summaries, was {_and(alphas)}."
     if shared := sum(any(len(group) > 1 for group in t.shown) for t in _judged(record) if t.task):
-        yield f"In {_count(shared, 'task')}, systems with the same text shared one judgment of it."
+        yield f"In {counted(shared, 'task')}, systems with the same text shared one judgment of it."
 
 
 def _task(record: Record, method: Method, criteria: str) -> Iterator[str]:
@@ -123,7 +122,7 @@ def _task(record: Record, method: Method, criteria: str) -> Iterator[str]:
     else:
         yield from _comparisons(tasks, planned, criteria)
         if ties := len(trials) - len(tasks):
-            count = _count(ties, "comparison")
+            count = counted(ties, "comparison")
             yield f"In {count} all texts were the same, which counted as a tie."
 
 
@@ -144,16 +143,20 @@ def _comparisons(tasks: Sequence[Trial], planned: int, criteria: str) -> Iterato
     )
 
 
+def _controls(record: Record) -> Iterator[str]:
+    return controls.sentences(record.study)
+
+
 def _shortfall(record: Record) -> Iterator[str]:
     if missing := record.wanted - record.answers:
         state = "was closed" if record.study.closed_at else "is still open"
         yield f"The study {state} with {missing:,} of {record.wanted:,} planned judgments missing."
-    assignments = Assignment.objects.filter(stage__in=record.study.stages.all())
+    assignments = collecting.assignments(record.study)
     states = Counter(assignments.values_list("state", flat=True))
     for state, fate in _SET_ASIDE.items():
         if count := states[state]:
-            yield f"{_count(count, 'assignment')} {'was' if count == 1 else 'were'} {fate}."
-    if not (states[Assignment.State.LATE] or states[Assignment.State.REMOVED]):
+            yield f"{counted(count, 'assignment')} {'was' if count == 1 else 'were'} {fate}."
+    if not any(states[state] for state in _SET_ASIDE if state != Assignment.State.SKIPPED):
         yield "No judgment was excluded."
     if (
         barred := assignments.filter(state=Assignment.State.BARRED)
@@ -161,7 +164,7 @@ def _shortfall(record: Record) -> Iterator[str]:
         .distinct()
         .count()
     ):
-        yield f"The writers of the references were kept from {_count(barred, 'task')}."
+        yield f"The writers of the references were kept from {counted(barred, 'task')}."
 
 
 def _statistics(record: Record) -> Iterator[str]:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from django.utils.text import slugify
 
+from annotation.models import Stage
 from benchmark.models import Study
-from benchmark.studies import paragraph
+from benchmark.studies import collecting, paragraph
 from benchmark.studies.design import RATING_CRITERIA, Method
 from benchmark.studies.record import Record
 from modeling.spreadsheets import as_text
@@ -68,9 +69,18 @@ def _instructions(record: Record) -> Iterator[str]:
     for stage in record.study.stages.all():
         method = Method(stage.task_type)
         yield f"{method.label}\n{'=' * len(method.label)}"
-        yield stage.guidelines
+        yield from _guidelines(record.study, stage)
         for name, question in criteria.get(method, {}).items():
             yield ": ".join(filter(None, [name, question]))
+
+
+def _guidelines(study: Study, stage: Stage) -> Iterator[str]:
+    """Give what the judges read, which a lead may have changed since."""
+    seen = stage.versions.filter(number__in=collecting.guidelines_seen(study, stage))
+    if len(seen) > 1:
+        yield from (f"[Version {one.number}]\n\n{one.text}" for one in seen.order_by("number"))
+    else:
+        yield seen[0].text if seen else stage.guidelines
 
 
 def _texts(record: Record) -> Rows:

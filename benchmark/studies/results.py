@@ -1,16 +1,17 @@
 """Keeping a study's stored results up to date, and reading them back."""
 
+import hashlib
 from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Sum
 from django.utils import timezone
 
 from annotation.models import Assignment, Task
 from benchmark.models import Study
 from benchmark.models.scores import Score
-from benchmark.studies import collecting
+from benchmark.studies import collecting, controls
 from jobs.models import Job, State
 from jobs.queue import enqueue
 from modeling.reports import Cell, Head, Row, Table
@@ -23,14 +24,16 @@ REST = timedelta(minutes=1)
 def stamp(study: Study) -> str:
     """Changes with all that results rest on. A revised judgment or score is a new row."""
     runs = [system["run"] for system in study.systems if system["run"]]
-    rows = [collecting.counted(study), Score.objects.filter(run__in=runs), _set_aside(study)]
+    rows = [collecting.counted(study), Score.objects.filter(run__in=runs)]
     totals = [found.aggregate(n=Count("pk"), ids=Sum("pk")) for found in rows]
-    return " ".join([*("{n}:{ids}".format_map(t) for t in totals), str(bool(study.closed_at))])
+    facts = [totals, _set_aside(study), [*controls.sentences(study)], bool(study.closed_at)]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
-def _set_aside(study: Study) -> QuerySet[Assignment]:
+def _set_aside(study: Study) -> list[tuple[str, int]]:
     usual = [Assignment.State.OPEN, Assignment.State.COUNTED, Assignment.State.BARRED]
-    return Assignment.objects.filter(stage__in=study.stages.all()).exclude(state__in=usual)
+    others = collecting.assignments(study).exclude(state__in=usual)
+    return list(others.values_list("state").annotate(Count("pk")).order_by("state"))
 
 
 def refresh(study: Study) -> Job | None:

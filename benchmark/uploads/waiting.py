@@ -1,4 +1,4 @@
-"""An upload by page: its files wait in the storage while a person reads what was found."""
+"""An upload by page or API: its files wait in the storage while a person reads what was found."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -79,7 +79,11 @@ def confirm(upload: Upload, names: list[str], *, accept_faults: bool) -> None:
     upload.refresh_from_db()
     if upload.stored_at or not upload.findings or (upload.job and upload.job.is_active):
         return
-    kept = [s for s, name in zip(upload.findings["systems"], names, strict=True) if name]
+    if len(names) != len(systems := upload.findings["systems"]):
+        raise InputError(f"Give {len(systems)} names, one for each system. An empty one skips it.")
+    named = list(zip(systems, names, strict=True))
+    names = [" ".join(name.split()) if system["matched"] else "" for system, name in named]
+    kept = [system for system, name in zip(systems, names, strict=True) if name]
     if not kept:
         raise InputError("Give at least one system a name, or discard this upload.")
     if any(system["faults"] for system in kept) and not accept_faults:

@@ -1,6 +1,5 @@
 """Reading a version's examples: as a list, and one at a time beside the outputs."""
 
-from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -10,54 +9,31 @@ from django.shortcuts import render
 
 from annotation.access import ANALYSTS, project_page, shareable
 from annotation.models import Member
-from benchmark.models import Entry, Run, Version
-from benchmark.reading import browsing
+from benchmark import loading, snapshots
+from benchmark.models import Version
+from benchmark.reading.browsing import Choices, choose
 from benchmark.reading.comparison import compare
-from benchmark.views.versions import PAGE_SIZE, load_version
-
-RUNS_AT_FIRST = 6
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What an address asks to see."""
-
-    version: Version
-    split: str
-    find: str
-    runs: list[Run]
-    chosen: list[Run]
-    sorts: list[browsing.Sort]
-    sort: browsing.Sort | None
-
-    def listing(self) -> browsing.Listing:
-        return browsing.listing(
-            self.version, self.chosen, split=self.split, find=self.find, sort=self.sort
-        )
+from benchmark.views.versions import PAGE_SIZE
 
 
 def _choices(request: HttpRequest, version: Version) -> Choices:
-    runs, named = list(version.runs.exclude(finished_at=None)), request.GET.getlist("run")
-    chosen = [run for run in runs if str(run.pk) in named] if named else runs[:RUNS_AT_FIRST]
-    sorts, split = browsing.sorts(chosen), _text(request, "split")
-    sort = next((sort for sort in sorts if sort.key == _text(request, "sort")), None)
-    split = split if split in version.splits else ""
-    return Choices(version, split, _text(request, "find").strip(), runs, chosen, sorts, sort)
+    texts = {name: _text(request, name) for name in ("split", "find", "sort")}
+    return choose(version, runs=request.GET.getlist("run"), **texts)
 
 
 @project_page(ANALYSTS)
 def index(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    choices = _choices(request, load_version(member, number))
+    choices = _choices(request, loading.version(member, number))
     listing = choices.listing()
     page = Paginator(listing.positions, 2 * PAGE_SIZE).get_page(request.GET.get("page"))
-    entries = _entries(choices.version, list(page))
+    entries = snapshots.entries_at(choices.version, list(page))
     rows = [(entries[position], listing.figures.get(position)) for position in page]
     return render(request, "benchmark/examples.html", vars(choices) | {"page": page, "rows": rows})
 
 
 @project_page(ANALYSTS)
 def side_by_side(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    version = load_version(member, number)
+    version = loading.version(member, number)
     choices, key = _choices(request, version), _text(request, "example")
     asked = version.entries.filter(key=key).first() if key else None
     if key and asked is None:
@@ -69,7 +45,7 @@ def side_by_side(request: HttpRequest, member: Member, number: int) -> HttpRespo
         at = positions.index(asked.position)
     else:
         at = 0 if choices.sort or choices.find else _first_with_output(choices, positions)
-    near = _entries(version, positions[max(at - 1, 0) : at + 2])
+    near = snapshots.entries_at(version, positions[max(at - 1, 0) : at + 2])
     entry = near[positions[at]]
     query = urlencode({"example": entry.key, "run": [run.pk for run in choices.chosen]}, doseq=True)
     context = {
@@ -91,10 +67,6 @@ def _first_with_output(choices: Choices, positions: list[int]) -> int:
     covered = entries.filter(outputs__run__in=choices.chosen).annotate(runs=Count("outputs"))
     first = covered.order_by("-runs", "position").values_list("position", flat=True).first()
     return first - positions[0] if first else 0
-
-
-def _entries(version: Version, positions: list[int]) -> dict[int, Entry]:
-    return {entry.position: entry for entry in version.entries.filter(position__in=positions)}
 
 
 def _text(request: HttpRequest, name: str) -> str:

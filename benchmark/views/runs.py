@@ -5,44 +5,34 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from annotation.access import ANALYSTS, project_page
 from annotation.models import Member
-from benchmark import runs
-from benchmark.allowed_models import without_paths
+from benchmark import loading, runs
 from benchmark.checkpoints import pruning
-from benchmark.models import Checkpoint, Run
+from benchmark.models import Run
 from benchmark.reading import run_facts
 from benchmark.run_forms import DecodeForm, RunForm
 from benchmark.views.checkpoints import curve_context
-from benchmark.views.versions import load_version, render_detail
+from benchmark.views.versions import render_detail
 from modeling.errors import InputError
 from modeling.summarizers import find_system
 from modeling.summarizers.learner import Learner
 
 
-def _load_run(member: Member, number: int, run_id: int) -> Run:
-    return get_object_or_404(load_version(member, number).runs.select_related("job"), pk=run_id)
-
-
-def _checkpoint_of(run: Run) -> Checkpoint | None:
-    return run.source or Checkpoint.objects.filter(run=run).first()
-
-
 @require_POST
 @project_page(ANALYSTS)
 def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    version, system = load_version(member, number), find_system(request.POST.get("system", ""))
+    version, system = loading.version(member, number), find_system(request.POST.get("system", ""))
     form = RunForm(request.POST, version=version, system=system)
     if form.is_valid():
-        given = {"settings": form.settings, "split": form.cleaned_data["split"]}
         try:
-            run = runs.create(version, system=system.name, author=member, **given)
+            run = form.save(member)
         except InputError as error:
-            form.add_error(None, without_paths(str(error)))
+            form.add_error(None, str(error))
         else:
             is_new = _start(request, run)
             if issubclass(system, Learner):
@@ -54,16 +44,13 @@ def start(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @require_POST
 @project_page(ANALYSTS)
 def decode_again(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
-    run = _load_run(member, number, run_id)
-    if not ((checkpoint := _checkpoint_of(run)) and checkpoint.record):
+    run = loading.run(member, number, run_id)
+    if not ((checkpoint := run.weights) and checkpoint.record):
         raise Http404
     form = DecodeForm(request.POST, checkpoint=checkpoint, run=run)
     if form.is_valid():
-        given = {"settings": form.settings, "split": form.cleaned_data["split"]}
         try:
-            new = runs.decode_again(
-                checkpoint, form.cleaned_data["version"], author=member, **given
-            )
+            new = form.save(member)
         except InputError as error:
             form.add_error(None, str(error))
         else:
@@ -80,11 +67,11 @@ def _start(request: HttpRequest, run: Run) -> bool:
 
 @project_page(ANALYSTS)
 def detail(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
-    return _render(request, _load_run(member, number, run_id))
+    return _render(request, loading.run(member, number, run_id))
 
 
 def _render(request: HttpRequest, run: Run, **overrides: Any) -> HttpResponse:
-    version, checkpoint = run.version, _checkpoint_of(run)
+    version, checkpoint = run.version, run.weights
     context = {
         "version": version,
         "run": run,
@@ -105,7 +92,7 @@ def _render(request: HttpRequest, run: Run, **overrides: Any) -> HttpResponse:
 @require_POST
 @project_page(ANALYSTS)
 def remove(request: HttpRequest, member: Member, number: int, run_id: int) -> HttpResponse:
-    run = _load_run(member, number, run_id)
+    run = loading.run(member, number, run_id)
     runs.remove(run, by=member)
     return redirect(run.version)
 

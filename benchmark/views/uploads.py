@@ -1,16 +1,15 @@
 """Uploading outputs, reading what matched, and storing them."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from annotation.access import ANALYSTS, project_page
 from annotation.models import Member
-from benchmark.uploads import checking, waiting
-from benchmark.views.versions import load_version, uploads_of
+from benchmark import downloads, loading
+from benchmark.uploads import waiting
 from jobs.models import State
 from modeling.errors import InputError
 from modeling.examples import SPLITS
@@ -19,7 +18,7 @@ from modeling.examples import SPLITS
 @require_POST
 @project_page(ANALYSTS)
 def receive(request: HttpRequest, member: Member, number: int | None = None) -> HttpResponse:
-    version = None if number is None else load_version(member, number)
+    version = None if number is None else loading.version(member, number)
     split = request.POST.get("split", "")
     if split not in ("", *SPLITS):
         raise InputError("Choose a split from the list.")
@@ -29,14 +28,14 @@ def receive(request: HttpRequest, member: Member, number: int | None = None) -> 
 
 @project_page(ANALYSTS)
 def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    upload = get_object_or_404(uploads_of(member), pk=pk)
+    upload = loading.upload(member, pk)
     if upload.stored_at and upload.version and upload.job and upload.job.state == State.SUCCEEDED:
         return redirect(upload.version.leaderboard_url)
     systems = upload.findings["systems"] if upload.findings else []
     if request.method == "POST":
         for at, system in enumerate(systems):
             system["name"] = " ".join(request.POST.get(f"name-{at}", "").split())
-        names = [system["name"] if system["matched"] else "" for system in systems]
+        names = [system["name"] for system in systems]
         try:
             waiting.confirm(upload, names, accept_faults="accept" in request.POST)
             return redirect(upload)
@@ -55,22 +54,14 @@ def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 @project_page(ANALYSTS)
 def discard(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    upload = get_object_or_404(uploads_of(member), pk=pk)
+    upload = loading.upload(member, pk)
     waiting.discard(upload)
     return redirect(upload.version) if upload.version else redirect("versions", member.project.slug)
 
 
 @project_page(ANALYSTS)
 def order(request: HttpRequest, member: Member, number: int, split: str) -> HttpResponse:
-    version = load_version(member, number)
-    if split not in version.splits:
-        raise Http404
-    name = f"{member.project.slug}-v{number}-{split}-order.jsonl"
-    return HttpResponse(
-        checking.order(version, split),
-        content_type="application/jsonl",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )
+    return downloads.output_order(loading.version(member, number), split)
 
 
 urlpatterns = [

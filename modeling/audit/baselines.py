@@ -12,9 +12,9 @@ from modeling.audit.findings import (
     Place,
     Row,
     Verdict,
-    counted,
 )
 from modeling.audit.sample import Group, Unit
+from modeling.formats.names import counted
 from modeling.metrics import rouge
 from modeling.metrics.rouge import Rouge
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from modeling.audit import texts
 from modeling.audit.contact_patterns import EMAIL, PHONE, Contact, emails, find
-from modeling.audit.findings import Case, Finding, Place, Verdict, counted, excerpt
+from modeling.audit.findings import Case, Finding, Place, Verdict, excerpt
 from modeling.examples import Example
+from modeling.formats.names import counted
 
 _MOST_CASES = 100  # Each one needs mending, so a few would not do.
 _LEAD_IN = 80

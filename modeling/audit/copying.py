@@ -1,8 +1,9 @@
 """References that were copied from their source, not written."""
 
 from modeling.audit import texts
-from modeling.audit.findings import MOST_CASES, Case, Finding, Place, Verdict, counted, excerpt
+from modeling.audit.findings import MOST_CASES, Case, Finding, Place, Verdict, excerpt
 from modeling.examples import Example
+from modeling.formats.names import counted
 from modeling.parts import Part
 
 RUN = 5  # words in a row

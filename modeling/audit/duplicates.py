@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from modeling.audit import texts
-from modeling.audit.findings import MOST_CASES, Case, Finding, Place, Verdict, counted, excerpt
+from modeling.audit.findings import MOST_CASES, Case, Finding, Place, Verdict, excerpt
 from modeling.examples import Example
+from modeling.formats.names import counted
 
 # People write shorter texts alike by chance: "Yes, it works with the Xbox One."
 FEWEST_WORDS = 12

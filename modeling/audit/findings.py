@@ -79,7 +79,3 @@ def excerpt(text: str, *, start: int = 0) -> str:
     line = " ".join(masked(text)[start:].replace("\0", " ").split())
     cut = line if len(line) <= _LONGEST_EXCERPT else line[:_LONGEST_EXCERPT].rstrip() + "…"
     return f"…{cut}" if start else cut
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

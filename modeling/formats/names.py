@@ -29,6 +29,10 @@ def listed(names: Sequence[str], most: int = 30) -> str:
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def storable(text: str) -> str:
     """Drop NUL, which PostgreSQL refuses, and mark half an emoji, which UTF-8 cannot hold."""
     if not text.isascii():
