@@ -16,7 +16,10 @@ from annotation.task_types.base import (
     written_text,
 )
 from annotation.task_types.writing import Writing
+from modeling import marking
 from modeling.qa import checks
+from modeling.qa.negation import is_negative
+from modeling.qa.quantities import unsupported
 
 MAX_CHARACTERS = 2000
 Rank = tuple[int, float, float, str]
@@ -32,6 +35,8 @@ REASONS = [
 class QaRewriting(Writing):
     name = "qa_rewriting"
     judges = True
+    blank = "(marked as unusable)"
+    may_be_blank = True
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         product, chosen = seeds.product_heading(item), list(seeds.in_use(item))
@@ -101,6 +106,9 @@ class QaRewriting(Writing):
             seeds.replace(item.seeds.get(pk=key), Seed.Fate.UNUSABLE)
         return result["best"] is None
 
+    def undo_follow_up(self, item: Item, key: str) -> bool:
+        return seeds.bring_back(item, key)
+
     def ruling(self, payload: Json, result: Json) -> Ruling | None:
         options = [
             Option(r["text"], _note(payload, r), is_chosen=r["is_selected"])
@@ -111,8 +119,18 @@ class QaRewriting(Writing):
     def material(self, payload: Json) -> list[str]:
         return [payload["question"], payload["answer"]]
 
+    def shortfall(self, payload: Json, part: str, text: str, models: list[str]) -> str | None:
+        faults = _faults(payload, text)
+        if self.is_poor({"text": text, "faults": [[f.code, f.message] for f in faults]}):
+            return " ".join(fault.message for fault in faults)
+        # Alone, this check raises false alarms, so the model answers must bear it out.
+        changed = next((fault for fault in faults if fault.code == "changed_fact"), None)
+        if changed and models and all(_differs_in_fact(text, model) for model in models):
+            return changed.message
+        return marking.straying(text, [*self.material(payload), *models])
+
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
-        texts = [answer.get("text", "(marked as unusable)") for answer in answers]
+        texts = [answer.get("text", self.blank) for answer in answers]
         faults = [" ".join(message for _, message in a.get("faults", [])) for a in answers]
         return [
             Question("text", "Rewrite", texts),
@@ -126,6 +144,10 @@ class QaRewriting(Writing):
 def _faults(payload: Json, text: str) -> list[checks.Fault]:
     """The one call behind both the advice while typing and the score."""
     return checks.check_rewrite(payload["question"], payload["answer"], text) if text else []
+
+
+def _differs_in_fact(text: str, model: str) -> bool:
+    return is_negative(text) != is_negative(model) or bool(unsupported(model, text))
 
 
 def _kept(payload: Json, text: str) -> float:

@@ -14,10 +14,12 @@ from annotation.task_types.base import (
     written_text,
 )
 from annotation.task_types.writing import Writing
+from modeling import marking
 from modeling.qa import polishing
 from modeling.text import as_sentence
 
 MAX_CHARACTERS = 20_000
+KEPT_SHARE = 0.2  # of the content words of the raw summary or a model answer
 
 
 class SummaryPolishing(Writing):
@@ -48,6 +50,17 @@ class SummaryPolishing(Writing):
 
     def material(self, payload: Json) -> list[str]:
         return self.outline(payload)
+
+    def shortfall(self, payload: Json, part: str, text: str, models: list[str]) -> str | None:
+        raw = payload["raw_summary"]
+        pairs = [f"{piece['question']} {piece['answer']}" for piece in payload["pieces"]]
+        return (
+            marking.no_change(text, raw)
+            or marking.repetition(text)
+            or marking.pasting(text, pairs)
+            or marking.straying(text, [raw, *pairs, *models])
+            or marking.thinness(text, [raw, *models], share=KEPT_SHARE)
+        )
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
         texts = [answer["text"] for answer in answers]

@@ -21,10 +21,14 @@ from annotation.task_types.base import (
     TaskSpec,
 )
 from annotation.task_types.writing import Piece, Writing
+from modeling import marking
 from modeling.errors import InputError
 from modeling.examples import PAIR_PARTS
 from modeling.keywords import key_words
 from modeling.text import as_sentence, count_words
+
+GROUNDED_SHARE = 0.55  # of a summary's content words
+KEPT_SHARE = 0.13  # of a model answer's content words
 
 
 class Options(forms.Form):
@@ -95,11 +99,37 @@ class SummaryWriting(Writing):
         return answer | {"texts": answer["texts"] | written}
 
     def questions(self, payload: Json, answers: list[Json]) -> list[Question]:
-        headings = [*(f"Only {name}" for name in payload["entities"]), "Common to both"]
         return [
-            Question(part, heading, [_joined(payload, a, part) or "(nothing)" for a in answers])
-            for part, heading in zip(PAIR_PARTS, headings, strict=True)
+            Question(part, heading, [_joined(payload, a, part) or self.blank for a in answers])
+            for part, heading in self.parts(payload).items()
         ]
+
+    def parts(self, payload: Json) -> dict[str, str]:
+        headings = [*(f"Only {name}" for name in payload["entities"]), "Common to both"]
+        return dict(zip(PAIR_PARTS, headings, strict=True))
+
+    def written(self, payload: Json, answer: Json, part: str) -> str:
+        return _joined(payload, answer, part)
+
+    def shortfall(self, payload: Json, part: str, text: str, models: list[str]) -> str | None:
+        return (
+            marking.repetition(text)
+            or marking.pasting(text, self.material(payload))
+            or marking.straying(text, _evidence(payload, part) + models, share=GROUNDED_SHARE)
+            or marking.thinness(text, models or [text], share=KEPT_SHARE)
+        )
+
+
+def _evidence(payload: Json, part: str) -> list[str]:
+    """Return the sentences that a part is written from, and the names of their aspects."""
+    steps = [step for step in payload["steps"] if any(b["part"] == part for b in step["boxes"])]
+    sides = [
+        side
+        for step in steps
+        for name, side in zip("ab", step["sides"], strict=True)
+        if part in (name, "common")
+    ]
+    return [s["text"] for side in sides for s in side["sentences"]] + [s["aspect"] for s in steps]
 
 
 def _step(aspect: AspectGroup, kind: str, names: list[str], common: set[str]) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from annotation.models import Item, Project
@@ -15,9 +16,13 @@ class StageDefaults:
     task_type: str
     overlap: int
     lease_minutes: int
-    guidelines: str
     is_for_writers: bool = False
     options: dict[str, Any] = field(default_factory=dict)
+    guidelines: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        path = Path(__file__).parent / "guidelines" / f"{self.task_type}.md"
+        object.__setattr__(self, "guidelines", path.read_text("utf-8").strip())
 
 
 @dataclass(frozen=True)

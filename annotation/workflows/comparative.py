@@ -6,29 +6,6 @@ from annotation.task_types.base import Results
 from annotation.workflows.base import StageDefaults, Words, Workflow
 from modeling.examples import PAIR_PARTS
 
-LABELLING_GUIDELINES = """\
-Compare each sentence on the left with the other side's sentences on the right.
-
-Common: at least one opinion in the sentence is also given on the other side. \
-"The staff were lovely" and "Reception was very kind" are common.
-
-Contrastive: the other side does not give this opinion, or gives the opposite one. \
-"The room was tiny" is contrastive beside "A huge room". So is a sentence with no opinion in it.
-
-Judge the meaning, not the words. If a sentence is unclear alone, open its review."""
-
-WRITING_GUIDELINES = """\
-You write three summaries of one pair, an aspect at a time. Your pieces are joined in order.
-
-Contrastive: what reviewers say of one side and not of the other. Write about that side alone, \
-without naming or comparing with the other.
-
-Common: what reviewers say of both sides.
-
-Use your own words and whole sentences, in the third person, and add nothing that the reviews do \
-not say. The sentences were sorted by other people: cross out any that is misplaced or beside \
-the point. If nothing is worth saying, tick the box under the text."""
-
 
 def finish(item: Item, results: Results) -> None:
     written = results["write"]
@@ -54,7 +31,6 @@ COMPARATIVE = Workflow(
             task_type="sentence_labelling",
             overlap=3,
             lease_minutes=30,
-            guidelines=LABELLING_GUIDELINES,
             options={"max_sentences": 20},
         ),
         StageDefaults(
@@ -63,7 +39,6 @@ COMPARATIVE = Workflow(
             task_type="summary_writing",
             overlap=3,
             lease_minutes=120,
-            guidelines=WRITING_GUIDELINES,
             options={"max_words": 75},
         ),
     ),

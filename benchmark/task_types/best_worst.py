@@ -12,14 +12,6 @@ NAMES = "12345"  # the keys that choose them; letters are the desk's own shortcu
 
 class BestWorst(Questionnaire):
     name = Method.BEST_WORST.value
-    guidelines = """\
-You see several summaries of the same source, in a random order. For each criterion, pick the best \
-summary and the worst. With only two, pick the better.
-
-Judge each criterion by itself: the most informative summary may be the least concise. Length \
-alone makes a summary neither better nor worse.
-
-If two seem equal, choose either. Check the source when you doubt that something is true."""
 
     @staticmethod
     def screen(texts: list[str], criteria: dict[str, str]) -> Json:

@@ -1,7 +1,8 @@
 """A screen of rows, each with a few choices."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any
 
 from annotation.task_types.base import Answers, Json, Question, Resolution
 from annotation.task_types.labelling import Labelling
@@ -13,7 +14,9 @@ class Questionnaire(Labelling):
     An answer is {"labels": {row id: value}}. It is stored with the "verdicts" that it amounts to.
     """
 
-    guidelines: ClassVar[str]
+    @property
+    def guidelines(self) -> str:
+        return (Path(__file__).parent / "guidelines" / f"{self.name}.md").read_text("utf-8").strip()
 
     @abstractmethod
     def verdicts(self, payload: Json, labels: dict[str, str]) -> list[list[Any]]:
