@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
 from annotation import task_types
 from annotation.engine import advancing
 from annotation.models import Assignment, Item, Project, Stage
 from annotation.workflows import WORKFLOWS
+from jobs.models import Job
+from jobs.queue import enqueue
 from modeling.progress import Progress, silent
 
+START = "annotation.start"
 # Few enough that annotators, who wait for the same lock on SQLite, notice nothing.
 ITEMS_A_TRANSACTION = 10
 
@@ -25,6 +30,10 @@ class Workload:
         return self.tasks * self.stage.overlap
 
 
+def items_url(project: Project) -> str:
+    return reverse(WORKFLOWS[project.workflow].items_page, args=[project.slug])
+
+
 def drafts(project: Project) -> QuerySet[Item]:
     return project.items.filter(state=Item.State.DRAFT)
 
@@ -33,6 +42,21 @@ def drafts(project: Project) -> QuerySet[Item]:
 def discard_drafts(project: Project) -> None:
     project.lock()
     drafts(project).delete()
+
+
+def request_start(project: Project) -> Job | None:
+    """Queue the start of the items that are not started, if there are any."""
+    ids = list(drafts(project).order_by("pk").values_list("pk", flat=True))
+    if not ids:
+        return None
+    noun = WORKFLOWS[project.workflow].words.item + pluralize(len(ids))
+    return enqueue(
+        START,
+        title=f"Start {len(ids):,} {noun}",
+        scope=project.job_scope,
+        arguments={"project_id": project.pk, "item_ids": ids},
+        link=items_url(project),
+    )
 
 
 def start(project: Project, item_ids: list[int], progress: Progress = silent) -> int:

@@ -8,11 +8,17 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.models import Member, Project, Role
-from jobs.models import Job
+from jobs.models import Job, State
 
 
 def of(project: Project) -> QuerySet[Job]:
     return Job.objects.filter(scope=project.job_scope)
+
+
+def unfinished_job(project: Project, kind: str) -> Job | None:
+    """Return the newest job of a kind, unless it has succeeded and needs no more showing."""
+    job = of(project).filter(kind=kind).order_by("pk").last()
+    return job if job and job.state != State.SUCCEEDED else None
 
 
 def may_steer(member: Member, job: Job) -> bool:

@@ -6,6 +6,7 @@ from itertools import chain, count
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from annotation.models import Member, Project, Role, Stage
@@ -53,5 +54,9 @@ def free_slug(name: str) -> str:
     return next(s for s in chain([base], (f"{base}-{n}" for n in count(2))) if s not in taken)
 
 
+def memberships(user: User) -> QuerySet[Member]:
+    return user.memberships.filter(is_active=True).select_related("project")
+
+
 def may_create(user: User) -> bool:
-    return user.is_superuser or user.memberships.filter(role=Role.LEAD, is_active=True).exists()
+    return user.is_superuser or memberships(user).filter(role=Role.LEAD).exists()

@@ -12,6 +12,7 @@ from annotation.views import (
     projects,
     review,
     seeds,
+    tokens,
     work,
 )
 
@@ -24,4 +25,5 @@ urlpatterns = [
     path("projects/<slug:slug>/", projects.overview, name="project"),
     *(path("projects/<slug:slug>/", include(area)) for area in areas),
     *accounts.urlpatterns,
+    *tokens.urlpatterns,
 ]

@@ -28,6 +28,14 @@ CSRF_COOKIE_NAME = f"csrf-{_site}"
 CSRF_COOKIE_HTTPONLY = True
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
+# Crowd workers have cookies of their own. The platforms' addresses can be set, for a stand-in.
+CROWD_COOKIE_NAME = f"crowd-{_site}"
+PROLIFIC_URL = environment.origin("SUMBENCH_PROLIFIC_URL", "https://app.prolific.com")
+MTURK_ORIGINS = environment.origins(
+    "SUMBENCH_MTURK_ORIGINS",
+    "https://www.mturk.com,https://worker.mturk.com,https://workersandbox.mturk.com",
+)
+
 # The pretrained models that web users may choose, and how many checkpoints a project keeps.
 MODELS = environment.models()
 CHECKPOINTS_KEPT = environment.checkpoints_kept()
@@ -121,11 +129,25 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["rest_framework.authentication.SessionAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.api.authentication.BearerToken",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["annotation.api.parsing.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "EXCEPTION_HANDLER": "annotation.api.errors.handle",
+    "DEFAULT_SCHEMA_CLASS": "annotation.api.schema.EndpointSchema",
+    "URL_FORMAT_OVERRIDE": None,
+    "SCHEMA_COERCE_PATH_PK": False,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Sumbench API",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay with their fields.
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
 }
 
 USE_I18N = False

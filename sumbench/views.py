@@ -1,11 +1,13 @@
 """The site's own answers: its health, and requests that it cannot read."""
 
 from django.conf import settings
-from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.db import connection
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.template.loader import render_to_string
+from django.views import defaults
+
+from annotation import access
 
 CAUSES: dict[type[Exception], str] = {
     DisallowedHost: (
@@ -20,7 +22,7 @@ CAUSES: dict[type[Exception], str] = {
 }
 
 
-@login_not_required
+@access.open_to(access.Audience.ANYONE)
 def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
@@ -28,5 +30,13 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    context = {"cause": CAUSES.get(type(exception))}
-    return HttpResponseBadRequest(render_to_string("400.html", context))
+    cause = CAUSES.get(type(exception))
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": cause or "The request cannot be read."}, status=400)
+    return HttpResponseBadRequest(render_to_string("400.html", {"cause": cause}))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": "The site failed. Its log says why."}, status=500)
+    return defaults.server_error(request)

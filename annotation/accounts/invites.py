@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django import forms
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -12,6 +13,12 @@ from annotation import projects
 from annotation.accounts.links import hashed, new_token
 from annotation.models import Invite, Member, Role
 from modeling.errors import InputError
+
+
+class InviteForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
+    places = forms.IntegerField(label="How many people", min_value=1, max_value=1000, initial=3)
+    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=90, initial=7)
 
 
 def usable() -> QuerySet[Invite]:
@@ -37,6 +44,10 @@ def issue(lead: Member, *, role: str, places: int, days: int) -> str:
         expires_at=timezone.now() + timedelta(days=days),
     )
     return reverse("join", args=[token])
+
+
+def revoke(invite: Invite) -> None:
+    Invite.objects.filter(pk=invite.pk).update(is_revoked=True)
 
 
 def find(token: str) -> Invite | None:

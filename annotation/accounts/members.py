@@ -15,6 +15,8 @@ def update(member: Member, *, role: str, is_active: bool) -> None:
     member.save(update_fields=["role", "is_active"])
     if not member.project.members.filter(role=Role.LEAD, is_active=True).exists():
         raise InputError("A project needs a lead. Make someone else a lead first.")
+    if not is_active:
+        member.user.tokens.filter(project=member.project).delete()
     slots.release_held_by(member)
 
 

@@ -45,9 +45,10 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.decorators import method_decorator
-from rest_framework.parsers import BaseParser, MultiPartParser
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import ListSerializer, Serializer
@@ -58,7 +59,7 @@ from annotation.api import bodies, paging
 from annotation.api.bodies import Shape
 from annotation.api.paging import Page, Paged
 from annotation.api.replies import File, JobReply
-from annotation.models import Member, Project, Role
+from annotation.models import Member, Project, Role, Token
 
 __all__ = ["AccountView", "File", "JobReply", "Page", "Paged", "ProjectView", "endpoint"]
 
@@ -112,8 +113,11 @@ class ApiView(APIView):
     tag = ""
     # Whether fields that the body's shape lacks are passed over rather than refused.
     ignores_unknown = False
+    # A stolen token must not be a way to more tokens or to a password.
+    takes_tokens = True
 
     user: User
+    token: Token | None
     endpoint: Endpoint
 
     @classmethod
@@ -123,12 +127,11 @@ class ApiView(APIView):
             raise ImproperlyConfigured(f"{cls.__name__}.{bare[0]} needs @endpoint.")
         return {name: handler.endpoint for name, handler in handlers.items()}
 
-    def get_parsers(self) -> list[BaseParser]:
-        handler = getattr(self, str(self.request.method).lower(), None)
-        stated = getattr(handler, "endpoint", None)
+    def initialize_request(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Request:
+        stated = getattr(getattr(self, str(request.method).lower(), None), "endpoint", None)
         if stated and bodies.has_files(stated.body):
-            return [MultiPartParser()]
-        return super().get_parsers()
+            self.parser_classes = [MultiPartParser]
+        return super().initialize_request(request, *args, **kwargs)
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -138,6 +141,14 @@ class ApiView(APIView):
             self.http_method_not_allowed(request)
         self.endpoint = getattr(self, method).endpoint
         access.check_path(kwargs)
+        self.token = request.auth if isinstance(request.auth, Token) else None
+        self.admit(**kwargs)
+
+    def admit(self, **arguments: Any) -> None:
+        if self.token and not self.takes_tokens:
+            raise PermissionDenied("A token cannot do this. Sign in with a browser.")
+        if self.token and self.token.is_read_only and self.request.method not in access.READING:
+            raise PermissionDenied("This token is read-only.")
 
     def body(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """Return the body's checked values. Arguments go to the form or the serializer."""
@@ -202,9 +213,12 @@ class ProjectView(ApiView):
         when_archived = stated.when_archived or cls.when_archived
         return access.Permission(stated.roles or cls.roles, cls.workflow, when_archived)
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
+    def admit(self, **arguments: Any) -> None:
         permission = self.permission(self.endpoint)
-        self.member = permission.admit(self.user, kwargs["slug"])
+        only = self.token and self.token.project
+        if only and only.slug != arguments["slug"]:
+            raise Http404
+        self.member = permission.admit(self.user, arguments["slug"])
         self.project = self.member.project
-        permission.check_change(request, self.project)
+        super().admit(**arguments)
+        permission.check_change(self.request, self.project)

@@ -1,5 +1,6 @@
 """Paging by key, so that the last page of a million rows costs what the first does."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,9 +17,10 @@ LARGEST_SIZE = 500
 
 @dataclass(frozen=True)
 class Paged:
-    """The reply `{next, results}`. Its handler returns a `Page` or a queryset.
+    """The reply `{next, results}`. Its handler returns a queryset, a list or a `Page`.
 
-    The queryset is ordered by one unique integer field, either way; by `pk` if it is not ordered.
+    A queryset is ordered by one unique integer field, either way; by `pk` if it is not ordered.
+    A list, or a queryset ordered by several fields, is paged by position, which suits few rows.
     """
 
     shape: type[serializers.Serializer]
@@ -49,9 +51,16 @@ def asked(request: Request) -> tuple[int | None, int]:
     return query.validated_data.get("cursor"), query.validated_data["limit"]
 
 
-def cut(rows: QuerySet[Any], request: Request) -> Page:
+def cut(rows: QuerySet[Any] | Sequence[Any], request: Request) -> Page:
     cursor, limit = asked(request)
-    (order,) = map(str, rows.query.order_by or ["pk"])
+    if isinstance(rows, QuerySet) and len(order := rows.query.order_by or ["pk"]) == 1:
+        return _by_key(rows, str(order[0]), cursor, limit)
+    start = min(cursor or 0, access.LARGEST_ID - limit - 1)
+    found = list(rows[start : start + limit + 1])
+    return Page(found[:limit], start + limit if len(found) > limit else None)
+
+
+def _by_key(rows: QuerySet[Any], order: str, cursor: int | None, limit: int) -> Page:
     key = order.removeprefix("-")
     if cursor is not None:
         rows = rows.filter(**{f"{key}__{'gt' if key == order else 'lt'}": cursor})

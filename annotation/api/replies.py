@@ -29,3 +29,7 @@ class JobReply(serializers.ModelSerializer):
     def get_url(self, job: Job) -> str:
         path = f"/api/projects/{self.context['member'].project.slug}/jobs/{job.pk}/"
         return access.shareable(self.context["request"], path)
+
+
+class DeletedReply(serializers.Serializer):
+    deleted = serializers.IntegerField(help_text="How many documents were deleted.")

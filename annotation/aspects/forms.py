@@ -21,28 +21,36 @@ ENCODERS = [
 ]
 
 
-class FilterForm(forms.Form):
+class SearchForm(forms.Form):
     q = forms.CharField(
         label="Search",
         required=False,
         max_length=200,
         widget=forms.SearchInput({"placeholder": "Words"}),
     )
+    pair = forms.ModelChoiceField(Item.objects.none(), required=False, empty_label="All pairs")
+
+    def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        fields: dict[str, Any] = self.fields
+        fields["pair"].queryset = browsing.pairs(project).only("title", "state", "project")
+
+
+class FilterForm(SearchForm):
     aspect = forms.ModelChoiceField(
         Aspect.objects.none(), required=False, empty_label="All aspects"
     )
-    pair = forms.ModelChoiceField(Item.objects.none(), required=False, empty_label="All pairs")
     view = forms.ChoiceField(
         label="Show",
         required=False,
         choices=[("", "In reading order"), ("unsure", "Least sure first"), ("moved", "Moved only")],
     )
+    field_order = ["q", "aspect"]
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
+        super().__init__(project, *args, **kwargs)
         fields: dict[str, Any] = self.fields
         fields["aspect"].queryset = project.aspects.only("name", "project")
-        fields["pair"].queryset = browsing.pairs(project).only("title", "state", "project")
 
 
 class IdsField(forms.TypedMultipleChoiceField):

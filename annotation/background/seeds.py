@@ -1,15 +1,13 @@
 from typing import Any
 
 from annotation.models import Project
-from annotation.qa import preparing
+from annotation.qa import choosing, preparing
 from jobs.registry import job
 from jobs.running import JobContext
 from modeling.qa.seeds import SeedRules
 
-PREPARE = "annotation.prepare_products"
 
-
-@job(PREPARE)
+@job(choosing.PREPARE)
 def prepare(
     context: JobContext, *, project_id: int, most: int | None, **rules: Any
 ) -> dict[str, int]:

@@ -10,6 +10,7 @@ from django.db import transaction
 from annotation.corpus import importing
 from annotation.models import Import, Project
 from jobs import queue
+from jobs.models import Job
 from modeling.errors import InputError
 from modeling.formats import preview
 from modeling.formats.corpus import Choices
@@ -56,7 +57,31 @@ def choose_columns(record: Import, choices: Choices) -> Import:
 
 
 @transaction.atomic
-def start(record: Import) -> None:
+def correct_columns(record: Import, corrections: Choices) -> Import:
+    """Change some fields of some layouts by their columns' names, and keep the other choices."""
+    record = _waiting(record)
+    present = {layout.key: layout for layout in layouts(record)}
+    choices = dict(record.choices)
+    for key, mapping in corrections.items():
+        if key not in present:
+            raise InputError(
+                f"There is no layout {key!r}. Layouts: {', '.join(present) or 'none'}."
+            )
+        for field, columns in (mapping or {}).items():
+            _check_choice(present[key], field, columns)
+        choices[key] = None if mapping is None else present[key].mapping | dict(mapping)
+    return choose_columns(record, choices)
+
+
+def _check_choice(layout: preview.Layout, field: str, columns: Sequence[str]) -> None:
+    if field not in layout.mapping:
+        raise InputError(f"There is no field {field!r}. Fields: {', '.join(layout.mapping)}.")
+    if unknown := [column for column in columns if column not in layout.columns]:
+        raise InputError(f"{layout.name} has no column {unknown[0]!r}.")
+
+
+@transaction.atomic
+def start(record: Import) -> Job:
     record = _waiting(record)
     for layout in layouts(record):
         if layout.missing:
@@ -69,6 +94,7 @@ def start(record: Import) -> None:
         link=record.get_absolute_url(),
     )
     record.save(update_fields=["job"])
+    return record.job
 
 
 @transaction.atomic

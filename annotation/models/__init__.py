@@ -9,6 +9,7 @@ from annotation.models.qa import Preparation, Seed, SeedSurvey
 from annotation.models.quality import Check, Guideline, Voters
 from annotation.models.tallies import Shift, Tally
 from annotation.models.tasks import Assignment, Desk, Response, Slot, Stage, Task
+from annotation.models.tokens import Token
 
 __all__ = [
     "Aspect",
@@ -50,6 +51,7 @@ __all__ = [
     "Stint",
     "Tally",
     "Task",
+    "Token",
     "Visit",
     "Voters",
     "Worker",

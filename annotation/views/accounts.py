@@ -4,7 +4,6 @@ from typing import TypeVar
 
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
-from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -19,6 +18,7 @@ from modeling.errors import InputError
 
 CAME_BY_LINK = "came_by_link"
 Form = TypeVar("Form", bound=BaseForm)
+to_anyone = access.open_to(access.Audience.ANYONE)
 
 
 def _brief(form: Form) -> Form:
@@ -32,7 +32,7 @@ def _dead_link(request: HttpRequest, advice: str) -> HttpResponse:
     return render(request, "accounts/dead_link.html", {"advice": advice}, status=410)
 
 
-@login_not_required
+@to_anyone
 def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     link = links.find(token)
     if link and link.issuer_id:
@@ -41,6 +41,7 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
         if not form.is_valid():
             return render(request, "accounts/password.html", {"form": form, "account": link.user})
         if links.spend(link):
+            link.user.tokens.all().delete()
             auth.login(request, form.save())
             return redirect("projects")
     elif link and links.spend(link):
@@ -54,21 +55,25 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     )
 
 
+@access.open_to(access.Audience.SIGNED_IN)
 def password(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
-    knows_old = user.has_usable_password() and not request.session.get(CAME_BY_LINK)
+    is_reset = user.has_usable_password() and request.session.get(CAME_BY_LINK)
+    knows_old = user.has_usable_password() and not is_reset
     form = _brief(
         (PasswordChangeForm if knows_old else SetPasswordForm)(user, request.POST or None)
     )
     if not form.is_valid():
         return render(request, "accounts/password.html", {"form": form, "account": user})
+    if is_reset:
+        user.tokens.all().delete()
     auth.update_session_auth_hash(request, form.save())
     request.session.pop(CAME_BY_LINK, None)
     messages.success(request, "Your password is set.")
     return redirect("projects")
 
 
-@login_not_required
+@to_anyone
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invite = invites.find(token)
     if invite is None:
@@ -102,10 +107,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 urlpatterns = [
     path(
         "sign-in/",
-        auth_views.LoginView.as_view(template_name="accounts/sign_in.html"),
+        to_anyone(auth_views.LoginView.as_view(template_name="accounts/sign_in.html")),
         name="sign_in",
     ),
-    path("sign-out/", login_not_required(auth_views.LogoutView.as_view()), name="sign_out"),
+    path("sign-out/", to_anyone(auth_views.LogoutView.as_view()), name="sign_out"),
     path("sign-in/<str:token>/", sign_in_link, name="sign_in_link"),
     path("password/", password, name="password"),
     path("join/<str:token>/", join, name="join"),

@@ -7,28 +7,15 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation import access, items
-from annotation.background.work import START
 from annotation.engine import advancing, steering
+from annotation.items import START, items_url
 from annotation.models import Assignment, Item, Member, Project, Task
 from annotation.models.tasks import STALE
-from annotation.workflows import WORKFLOWS
-from jobs.models import Job, State
-from jobs.queue import enqueue
-
-
-def items_url(project: Project) -> str:
-    return reverse(WORKFLOWS[project.workflow].items_page, args=[project.slug])
-
-
-def unfinished_job(project: Project, kind: str) -> Job | None:
-    """Return the newest job of a kind, unless it has succeeded and needs no more showing."""
-    job = Job.objects.filter(scope=project.job_scope, kind=kind).order_by("pk").last()
-    return job if job and job.state != State.SUCCEEDED else None
+from annotation.project_jobs import unfinished_job
 
 
 def list_context(request: HttpRequest, project: Project) -> dict[str, Any]:
@@ -55,17 +42,8 @@ def tasks_context(item: Item) -> dict[str, Any]:
 @require_POST
 @access.project_page(access.LEADS)
 def start(request: HttpRequest, member: Member) -> HttpResponse:
-    project = member.project
-    if ids := list(items.drafts(project).order_by("pk").values_list("pk", flat=True)):
-        noun = WORKFLOWS[project.workflow].words.item + pluralize(len(ids))
-        enqueue(
-            START,
-            title=f"Start {len(ids):,} {noun}",
-            scope=project.job_scope,
-            arguments={"project_id": project.pk, "item_ids": ids},
-            link=items_url(project),
-        )
-    return redirect(items_url(project))
+    items.request_start(member.project)
+    return redirect(items_url(member.project))
 
 
 @require_POST

@@ -1,11 +1,8 @@
 """Choosing pairs and starting the work on them."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import path
@@ -14,32 +11,20 @@ from django.views.decorators.http import require_POST
 from annotation import access
 from annotation.aspects import changes, grouping
 from annotation.comparative import pairs, workload
+from annotation.comparative.forms import ProposalForm
 from annotation.models import Document, Member, Project
 from annotation.views import items
 from modeling.errors import InputError
 
 lead_page = access.project_page(access.LEADS, workflow="comparative")
-DEFAULTS = {"count": 20, "same_region": True, **vars(pairs.Rules())}
 
 
-class RulesForm(forms.Form):
-    reviews = forms.IntegerField(label="Reviews per entity", min_value=1, max_value=50)
-    min_words = forms.IntegerField(label="Fewest words", min_value=1, max_value=100_000)
-    max_words = forms.IntegerField(label="Most words", min_value=1, max_value=100_000)
-    seed = forms.IntegerField(min_value=0, max_value=2**31)
-    count = forms.IntegerField(label="Pairs", min_value=1, max_value=pairs.MAX_PAIRS_AT_ONCE)
-    same_region = forms.BooleanField(label="Only within a region", required=False)
-
-    def chosen(self) -> dict[str, Any]:
-        if not self.is_valid():
-            faults = (f"{field.label}: {error}" for field in self for error in field.errors)
-            raise InputError(" ".join(faults))
-        if self.cleaned_data["min_words"] > self.cleaned_data["max_words"]:
-            raise InputError("The fewest words of a review cannot be more than the most.")
-        return self.cleaned_data
-
-    def rules(self) -> pairs.Rules:
-        return pairs.Rules(**{name: self.chosen()[name] for name in vars(pairs.Rules())})
+def _valid(data: QueryDict) -> ProposalForm:
+    form = ProposalForm(data)
+    if not form.is_valid():
+        faults = (f"{field.label}: {error}" for field in form for error in field.errors)
+        raise InputError(" ".join([*faults, *map(str, form.non_field_errors())]))
+    return form
 
 
 @lead_page
@@ -47,7 +32,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     counted = workload.of_drafts(project)
     context = items.list_context(request, project) | {
-        "form": RulesForm(initial=request.session.get(f"pair-rules-{project.pk}", DEFAULTS)),
+        "form": ProposalForm(initial=request.session.get(f"pair-rules-{project.pk}")),
         "grouping": None if counted else grouping.latest_grouping(project),
         "training": changes.training_of(project),
         "workload": counted,
@@ -57,9 +42,10 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
 
 @lead_page
 def supply(request: HttpRequest, member: Member) -> HttpResponse:
-    form = RulesForm(request.GET)
     try:
-        found = pairs.supply(member.project, form.rules(), same_region=form.chosen()["same_region"])
+        form = _valid(request.GET)
+        same_region = form.cleaned_data["same_region"]
+        found = pairs.supply(member.project, form.rules(), same_region=same_region)
     except InputError as error:
         return render(request, "pairs/supply.html", {"error": error})
     return render(request, "pairs/supply.html", {"supply": found})
@@ -73,7 +59,7 @@ def suggest(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "pairs/suggestions.html", {"entities": entities})
 
 
-def _add(request: HttpRequest, project: Project, form: RulesForm) -> str:
+def _add(request: HttpRequest, project: Project, form: ProposalForm) -> str:
     """Do what the pressed button asks, and say what came of it."""
     match request.POST.get("action"):
         case "one":
@@ -88,15 +74,15 @@ def _add(request: HttpRequest, project: Project, form: RulesForm) -> str:
                 + f" {known} were there already." * bool(known)
             )
         case _:
-            added = len(pairs.propose(project, **form.chosen()))
+            added = len(pairs.propose(project, **form.cleaned_data))
             return f"Added {added} pair{pluralize(added)}."
 
 
 @require_POST
 @lead_page
 def add(request: HttpRequest, member: Member) -> HttpResponse:
-    project, form = member.project, RulesForm(request.POST)
-    request.session[f"pair-rules-{project.pk}"] = form.chosen()
+    project, form = member.project, _valid(request.POST)
+    request.session[f"pair-rules-{project.pk}"] = form.cleaned_data
     messages.success(request, _add(request, project, form))
     grouping.request_grouping(project)
     return redirect("pairs", project.slug)

@@ -1,50 +1,20 @@
 """Choosing a QA project's products and their seeds."""
 
-from dataclasses import asdict
 from itertools import accumulate
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 
-from annotation import access
-from annotation.background.seeds import PREPARE
+from annotation import access, project_jobs
 from annotation.models import Document, Item, Member, Seed, SeedSurvey
-from annotation.qa import preparing, seeds, swapping
+from annotation.qa import choosing, preparing, seeds, swapping
 from annotation.views import items
-from jobs.queue import enqueue
-from modeling.errors import InputError
-from modeling.qa.seeds import SeedRules
 
 lead_page = access.project_page(access.LEADS, workflow="qa")
-
-
-class RulesForm(forms.Form):
-    min_tokens = forms.IntegerField(label="Fewest tokens", min_value=0, max_value=10_000)
-    max_tokens = forms.IntegerField(label="Most tokens", min_value=1, max_value=10_000)
-    seeds = forms.IntegerField(label="Seeds per product", min_value=1, max_value=50)
-    min_seeds = forms.IntegerField(label="Minimum seeds", min_value=1, max_value=50)
-    most = forms.IntegerField(
-        label="Products, at most",
-        min_value=1,
-        max_value=10**7,
-        required=False,
-        widget=forms.NumberInput({"placeholder": "All"}),
-    )
-    seed = forms.IntegerField(label="Random seed", min_value=0, max_value=2**31)
-    drop_first_person = forms.BooleanField(
-        label="Drop pairs with “I”, “we”, “my” and the like", required=False
-    )
-
-    def clean(self) -> None:
-        values = self.cleaned_data
-        for low, high in (("min_tokens", "max_tokens"), ("min_seeds", "seeds")):
-            if low in values and high in values and values[low] > values[high]:
-                self.add_error(low, f"This cannot be more than “{self.fields[high].label}”.")
 
 
 def _findings(survey: SeedSurvey) -> dict[str, Any]:
@@ -70,17 +40,11 @@ def _findings(survey: SeedSurvey) -> dict[str, Any]:
 def index(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     survey = SeedSurvey.objects.filter(project=project).defer("too_few").first()
-    form = RulesForm(request.POST or None, initial=survey.rules if survey else asdict(SeedRules()))
-    job = items.unfinished_job(project, PREPARE)
+    form = choosing.SeedRulesForm(request.POST or None, initial=survey.rules if survey else None)
     if form.is_valid():
-        if job and job.is_active:
-            raise InputError("Seeds are being chosen already. Wait for that, or cancel it.")
-        arguments = {"project_id": project.pk, **form.cleaned_data}
-        link = items.items_url(project)
-        enqueue(
-            PREPARE, title="Choose seeds", scope=project.job_scope, arguments=arguments, link=link
-        )
-        return redirect(link)
+        choosing.request(project, form.cleaned_data)
+        return redirect("seeds", project.slug)
+    job = project_jobs.unfinished_job(project, choosing.PREPARE)
     context = items.list_context(request, project) | (_findings(survey) if survey else {})
     context |= {"form": form, "job": job, "survey": survey, "workload": preparing.workload(project)}
     return render(request, "products/index.html", context)

@@ -8,12 +8,11 @@ from annotation.comparative import pairs
 from annotation.corpus.importing import import_files
 from annotation.items import discard_drafts
 from annotation.models import Document, Sentence
-from annotation.views.pairs import DEFAULTS
 from modeling.errors import InputError
 from tests.fixtures.work import add_entity, add_pair
 
 RULES = pairs.Rules(reviews=2, min_words=2, max_words=5)
-FORM = DEFAULTS | vars(RULES)
+FORM = {"count": 20, "same_region": True} | vars(RULES)
 
 
 @pytest.fixture
