@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from math import ceil, floor, log10
 from typing import NamedTuple
 
+from modeling.axes import round_ticks
 from modeling.training.watching import Point
 
 _MOST_DOTS = 30
@@ -72,15 +72,6 @@ def _chart(title: str, by_step: Mapping[int, float | None], kept: Point | None) 
         values=[Tick(f"{value:g}", 100 - _share(value, values)) for value in values],
         kept=dots.get(kept.step) if kept else None,
     )
-
-
-def round_ticks(low: float, high: float, *, finest: float) -> list[float]:
-    """Return two to six round values, evenly spaced, that take in both ends."""
-    least = max((high - low) / 4, finest)
-    power = 10.0 ** floor(log10(least))
-    gap = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
-    first = floor(low / gap)
-    return [place * gap for place in range(first, max(ceil(high / gap), first + 1) + 1)]
 
 
 def _share(value: float, ticks: Sequence[float]) -> float:
