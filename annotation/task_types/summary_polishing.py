@@ -48,6 +48,9 @@ class SummaryPolishing(Writing):
         summaries = [answer["text"] for answer in answers.values()]
         return Resolution({"summaries": summaries})
 
+    def prefilled(self, payload: Json) -> str:
+        return payload["raw_summary"]
+
     def material(self, payload: Json) -> list[str]:
         return self.outline(payload)
 

@@ -32,6 +32,10 @@ class Writing(TaskType):
     def material(self, payload: Json) -> list[str]:
         """Return the texts that the writer works from."""
 
+    def prefilled(self, payload: Json) -> str:
+        """Return the text that the screen begins with."""
+        return ""
+
     def pieces(self, payload: Json, answer: Json) -> list[Piece]:
         """Return what an answer has in each of its text boxes."""
         return [Piece("text", "Text", answer.get("text", ""))]
