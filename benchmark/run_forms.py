@@ -55,8 +55,10 @@ class RunForm(SettingsForm):
         self.version, self.system = version, system
         if issubclass(system, Learner):
             self.warning = _lack(version)
+            choices = _sized(version, _HELD_OUT) or [(Run.HELD_OUT, "No dev or test split")]
             self.fields["split"] = forms.ChoiceField(
-                choices=_sized(version, _HELD_OUT) or [(Run.HELD_OUT, "No dev or test split")],
+                choices=choices,
+                initial=choices[0][0],
                 help_text="What to summarize and score. Train is only learnt from.",
             )
         else:

@@ -31,6 +31,7 @@ dataset_pages: list[URLPattern | URLResolver] = [
     path("<int:number>/", include(version_pages)),
 ]
 urlpatterns = [
+    path("api/", include("benchmark.api.urls")),
     path("projects/<slug:slug>/datasets/", include(dataset_pages)),
     path("projects/<slug:slug>/compare/", include(compare.urlpatterns)),
 ]

@@ -114,6 +114,15 @@ class Run(models.Model):
         is_trained = self.trains or self.source_id
         return self._described(o for o in self._options if is_trained or not self._is_idle(o))
 
+    @property
+    def settings_by_name(self) -> dict[str, Any]:
+        """With what was left open filled in, and with no model's path on the server."""
+        models = {option.name for option in self._options if option.names_model}
+        return {
+            name: allowed_models.name_of(value) if name in models else value
+            for name, value in (self.fitted_settings or self.settings).items()
+        }
+
     def _is_idle(self, option: "Option") -> bool:
         return (
             option.trains and option.is_detail and self.settings.get(option.name) == option.default
@@ -124,12 +133,8 @@ class Run(models.Model):
         return self.summarizer.settings_type.options() if self.summarizer else []
 
     def _described(self, options: "Iterable[Option]") -> list[tuple[str, Any]]:
-        values = self.fitted_settings or self.settings
-        return [
-            (option.title, allowed_models.name_of(value) if option.names_model else value)
-            for option in options
-            if (value := values.get(option.name)) not in (None, "")
-        ]
+        values = self.settings_by_name
+        return [(o.title, values[o.name]) for o in options if values.get(o.name) not in (None, "")]
 
 
 class Output(models.Model):

@@ -4,7 +4,8 @@ from typing import Any
 
 from django import forms
 
-from benchmark.models import Version
+from annotation.models import Member
+from benchmark.models import Study, Version
 from benchmark.studies import launching, planning
 from benchmark.studies.design import BEST_WORST_CRITERIA, Design, Method
 from modeling.examples import SPLITS
@@ -47,6 +48,7 @@ class StudyForm(forms.Form):
 
     def __init__(self, data: Any, version: Version) -> None:
         super().__init__(data)
+        self.version = version
         self.runs = {str(run.pk): run for run in version.runs.exclude(finished_at=None)}
         is_comparative = version.project.workflow == "comparative"
         splits = [split for split in SPLITS if version.sizes.get(split)]
@@ -93,3 +95,11 @@ class StudyForm(forms.Form):
     def design(self) -> Design:
         values = {k: v for k, v in self.cleaned_data.items() if k not in ("name", "systems")}
         return Design(**values)
+
+    def forecast(self) -> list[launching.Forecast]:
+        """Raise InputError for a design that cannot be launched."""
+        return launching.forecast(self.version, self.cleaned_data["systems"], self.design())
+
+    def save(self, author: Member) -> Study:
+        named = {name: self.cleaned_data[name] for name in ("name", "systems")}
+        return launching.create(self.version, design=self.design(), author=author, **named)

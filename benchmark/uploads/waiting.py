@@ -16,7 +16,7 @@ from benchmark.uploads import checking, storing
 from jobs import queue
 from modeling.errors import InputError
 from modeling.formats.files import File
-from modeling.formats.names import storable
+from modeling.formats.names import counted, storable
 from modeling.progress import Progress, silent
 
 CHECK = "benchmark.upload.check"
@@ -80,7 +80,7 @@ def confirm(upload: Upload, names: list[str], *, accept_faults: bool) -> None:
     if upload.stored_at or not upload.findings or (upload.job and upload.job.is_active):
         return
     if len(names) != len(systems := upload.findings["systems"]):
-        raise InputError(f"Give {len(systems)} names, one for each system. An empty one skips it.")
+        raise InputError(f"Give {counted(len(systems), 'name')}, one for each system found.")
     named = list(zip(systems, names, strict=True))
     names = [" ".join(name.split()) if system["matched"] else "" for system, name in named]
     kept = [system for system, name in zip(systems, names, strict=True) if name]

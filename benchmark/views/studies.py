@@ -33,14 +33,12 @@ def new(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version = loading.version(member, number)
     form, forecast = StudyForm(request.POST or None, version), None
     if form.is_valid():
-        systems, design = form.cleaned_data["systems"], form.design()
         try:
-            forecast = launching.forecast(version, systems, design)
+            forecast = form.forecast()
         except InputError as error:
             form.add_error(None, str(error))
     if forecast and "launch" in request.POST:
-        given = {"name": form.cleaned_data["name"], "systems": systems, "design": design}
-        return redirect(launching.create(version, author=member, **given))
+        return redirect(form.save(member))
     context = {
         "version": version,
         "form": form,

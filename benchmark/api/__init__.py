@@ -1,0 +1,1 @@
+"""The API of dataset versions, runs, scores and studies."""
