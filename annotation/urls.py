@@ -3,6 +3,8 @@ from django.urls import include, path
 from annotation.views import (
     accounts,
     aspects,
+    crowd,
+    crowd_workers,
     imports,
     items,
     jobs,
@@ -12,11 +14,25 @@ from annotation.views import (
     projects,
     review,
     seeds,
+    tasks,
     tokens,
     work,
 )
 
-areas = [work, imports, items, pairs, aspects, seeds, people, review, jobs, project_settings]
+areas = [
+    tasks,
+    work,
+    imports,
+    items,
+    pairs,
+    aspects,
+    seeds,
+    people,
+    crowd,
+    review,
+    jobs,
+    project_settings,
+]
 
 urlpatterns = [
     path("api/", include("annotation.api.urls")),
@@ -25,5 +41,6 @@ urlpatterns = [
     path("projects/<slug:slug>/", projects.overview, name="project"),
     *(path("projects/<slug:slug>/", include(area)) for area in areas),
     *accounts.urlpatterns,
+    *crowd_workers.urlpatterns,
     *tokens.urlpatterns,
 ]

@@ -67,11 +67,23 @@ def redis_url() -> str | None:
 
 def public_address() -> tuple[str, str]:
     """Return SUMBENCH_URL as a browser writes it in an Origin header, and its host."""
-    if not (text := os.environ.get("SUMBENCH_URL")):
-        return "", ""
+    text = os.environ.get("SUMBENCH_URL")
+    return _address("SUMBENCH_URL", text) if text else ("", "")
+
+
+def origin(variable: str, default: str) -> str:
+    return _address(variable, os.environ.get(variable) or default)[0]
+
+
+def origins(variable: str, default: str) -> list[str]:
+    listed = (os.environ.get(variable) or default).split(",")
+    return [_address(variable, text)[0] for text in listed]
+
+
+def _address(variable: str, text: str) -> tuple[str, str]:
     if not (parts := ADDRESS.fullmatch(text.strip().lower())):
         raise ImproperlyConfigured(
-            f"SUMBENCH_URL is {text!r}. It must be an address with no path, "
+            f"{variable} is {text!r}. It must be an address with no path, "
             "such as https://sumbench.example.org or http://192.168.1.20:8000."
         )
     scheme, host, port = parts.groups(default="")

@@ -7,7 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    "base-uri 'none'; form-action 'self'"
 )
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -18,7 +18,12 @@ def page_policy(get_response: View) -> View:
 
     def respond(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
+        policy = f"{CONTENT_SECURITY_POLICY}; frame-ancestors 'none'"
+        # Only the crowd's gate sets this, for a platform that frames the work and takes a form.
+        if origins := " ".join(getattr(request, "framed_by", ())):
+            policy = f"{CONTENT_SECURITY_POLICY} {origins}; frame-ancestors {origins}"
+            del response["X-Frame-Options"]
+        response.headers.setdefault("Content-Security-Policy", policy)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 

@@ -34,6 +34,8 @@ def owner() -> User:
 @transaction.atomic
 def sign_in_path(user: User, *, issuer: User | None = None) -> str:
     """Return the path of a new link for this user, and end their earlier ones."""
+    if user.memberships.filter(worker__isnull=False).exists():
+        raise InputError("A crowd worker has no password. The Crowd page makes a new resume code.")
     token = new_token()
     SignInLink.objects.filter(user=user).delete()
     SignInLink.objects.create(

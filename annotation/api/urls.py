@@ -6,13 +6,16 @@ from annotation.api import (
     account,
     aspects,
     corpus,
+    crowd,
     imports,
     items,
     jobs,
+    lifecycle,
     pairs,
     people,
     products,
     projects,
+    tasks,
     work,
 )
 
@@ -25,7 +28,10 @@ areas = [
     products,
     items,
     people,
+    crowd,
     work,
+    tasks,
+    lifecycle,
     jobs,
 ]
 

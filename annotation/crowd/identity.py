@@ -1,5 +1,6 @@
 """Who a worker is on their platform, and the secret by which they show it."""
 
+import re
 import secrets
 from collections.abc import Iterable
 
@@ -12,8 +13,10 @@ from annotation import projects
 from annotation.accounts.links import hashed
 from annotation.crowd import places
 from annotation.models import CrowdLink, Member, Role, Visit, Worker
+from modeling.errors import InputError
 
 LETTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"  # none that is easily taken for another
+RESUME_CODE = re.compile("-".join([f"[{LETTERS}]{{4}}"] * 4))
 
 
 def new_code(length: int) -> str:
@@ -44,20 +47,22 @@ def find(link: CrowdLink, platform_id: str) -> Worker | None:
     return same.select_related("member__project").first()
 
 
-def enrol(link: CrowdLink, platform_id: str) -> Worker:
+def enrol(link: CrowdLink, platform_id: str, resume_code: str) -> Worker:
     """Make a member whose account has no password, and whose name says nothing."""
+    if not RESUME_CODE.fullmatch(resume_code):
+        raise InputError("The form was incomplete. Open the job again.")
     project = link.stage.project
     user = User.objects.create_user(f"worker-{secrets.token_hex(5)}")
-    member = projects.add_member(project, user=user, role=Role.ANNOTATOR)
-    return project.workers.create(member=member, platform=link.platform, platform_id=platform_id)
+    return project.workers.create(
+        member=projects.add_member(project, user=user, role=Role.ANNOTATOR),
+        platform=link.platform,
+        platform_id=platform_id,
+        resume_hash=hashed(resume_code),
+    )
 
 
-def issue_resume_code(worker: Worker) -> str:
-    """Return a new code, of 80 bits. The old one ends, with every browser that holds it."""
-    code = "-".join(new_code(4) for _ in range(4))
-    worker.resume_hash, worker.is_locked_out = hashed(code), False
-    worker.save(update_fields=["resume_hash", "is_locked_out"])
-    return code
+def new_resume_code() -> str:
+    return as_issued(new_code(16))  # 80 bits
 
 
 def as_issued(typed: str) -> str:
