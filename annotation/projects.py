@@ -41,6 +41,13 @@ def find(slug: str) -> Project:
         raise InputError(f"There is no project {slug!r}. Projects: {known or 'none'}.") from None
 
 
+def unless_archived(project: Project) -> Project:
+    """Return a project that the command line is about to change."""
+    if project.state == Project.State.ARCHIVED:
+        raise InputError(f"{project.slug} is archived. A lead can bring it back under Settings.")
+    return project
+
+
 @transaction.atomic
 def add_member(project: Project, *, user: User, role: str) -> Member:
     project.lock()

@@ -59,8 +59,13 @@ def cancel(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     if withdraw(row):
         job.log("Cancelled before it started.")
-    elif not row.filter(state=State.RUNNING).update(is_cancelling=True):
+    elif not cancel_all(row):
         raise InputError("This job has already ended.")
+
+
+def cancel_all(jobs: QuerySet[Job]) -> int:
+    """Cancel those of the jobs that have not ended, and return how many."""
+    return withdraw(jobs) + jobs.filter(state=State.RUNNING).update(is_cancelling=True)
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Any
 
 from perf import peers
-from perf.client import cycle_seconds
+from perf.client import Client, cycle_seconds
 from perf.fixtures import labelling_project
 from perf.peers import label_studio, potato
 from perf.site import running_site
@@ -54,12 +54,18 @@ def measure(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def median_ms(**cycles: Cycle) -> dict[str, float]:
+    return {name: 1000 * median(times) for name, times in in_turns(cycles).items()}
+
+
+def in_turns(
+    cycles: dict[str, Cycle], rounds: int = ROUNDS, count: int = CYCLES_A_ROUND
+) -> dict[str, list[float]]:
     """Take turns, so that a drift in the machine's speed reaches every case alike."""
     times: dict[str, list[float]] = {name: [] for name in cycles}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, cycle in cycles.items():
-            times[name] += cycle_seconds(cycle, count=CYCLES_A_ROUND)
-    return {name: 1000 * median(values) for name, values in times.items()}
+            times[name] += cycle_seconds(cycle, count=count)
+    return times
 
 
 @contextmanager
@@ -67,16 +73,19 @@ def sumbench(**project: Any) -> Iterator[Cycle]:
     with tempfile.TemporaryDirectory(prefix="sumbench-annotate-") as folder:
         slug = labelling_project(Path(folder), **project)
         with running_site(data=Path(folder)) as site:
-            client, api = site.sign_in(), f"/api/projects/{slug}/stages/label"
-            task = client.call("POST", f"{api}/claim/").json()["task"]
+            yield labeller(site.sign_in(), f"/api/projects/{slug}/stages/label")
 
-            def submit_and_advance() -> None:
-                nonlocal task
-                labels = {sentence["id"]: "common" for sentence in task["payload"]["sentences"]}
-                body = {"answer": {"labels": labels}, "request_id": secrets.token_hex()}
-                reply = client.call("POST", f"{api}/tasks/{task['id']}/submit/", json=body).json()
-                if reply["outcome"] != "counted" or reply["task"]["id"] == task["id"]:
-                    raise RuntimeError(f"Sumbench did not count task {task['id']} and move on.")
-                task = reply["task"]
 
-            yield submit_and_advance
+def labeller(client: Client, api: str, **effort: float) -> Cycle:
+    task = client.call("POST", f"{api}/claim/").json()["task"]
+
+    def submit_and_advance() -> None:
+        nonlocal task
+        labels = {sentence["id"]: "common" for sentence in task["payload"]["sentences"]}
+        body = {"answer": {"labels": labels}, "request_id": secrets.token_hex(), **effort}
+        reply = client.call("POST", f"{api}/tasks/{task['id']}/submit/", json=body).json()
+        if reply["outcome"] != "counted" or not reply["task"] or reply["task"]["id"] == task["id"]:
+            raise RuntimeError(f"Sumbench did not count task {task['id']} and move on.")
+        task = reply["task"]
+
+    return submit_and_advance

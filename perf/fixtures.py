@@ -1,7 +1,9 @@
 """Large projects for the timing programs."""
 
+import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from perf.site import ROOT, SUMBENCH, environment
 
@@ -29,12 +31,15 @@ def labelling_project(
 def campaign_project(data: Path, *, responses: int, slug: str = "big") -> str:
     """Add a campaign in full swing, with about so many responses, and return its slug."""
     run(data, "perf.campaign", "fill", slug, responses)
+    run(data, "perf.surroundings", "furnish", slug)
     return slug
 
 
-def run(data: Path, module: str, function: str, *arguments: object) -> None:
-    """Call a function in a process that has Django set up on a migrated data folder."""
-    script = f"from {module} import {function}; {function}(*{arguments!r})"
+def run(data: Path, module: str, function: str, *arguments: object) -> Any:
+    """Call a function in a process that has Django set up on a data folder. It may return JSON."""
+    call = f"json.dumps({function}(*{arguments!r}))"
+    script = f"import json; from {module} import {function}; print({call})"
     for command in (["migrate"], ["shell", "--command", script]):
         line = [*SUMBENCH, *command, "--verbosity=0"]
-        subprocess.run(line, env=environment(data), cwd=ROOT, check=True)
+        printed = subprocess.check_output(line, env=environment(data), cwd=ROOT)
+    return json.loads(printed.splitlines()[-1])

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation import projects
 from annotation.accounts.links import hashed, new_token
-from annotation.models import Invite, Member, Role
+from annotation.models import Invite, Member, Project, Role
 from modeling.errors import InputError
 
 
@@ -29,7 +29,7 @@ def usable() -> QuerySet[Invite]:
         taken__lt=F("places"),
         issuer__is_active=True,
         issuer__role=Role.LEAD,
-    )
+    ).exclude(project__state=Project.State.ARCHIVED)
 
 
 def issue(lead: Member, *, role: str, places: int, days: int) -> str:

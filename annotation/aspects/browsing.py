@@ -3,11 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 
+from annotation.items import drafts
 from annotation.models import Aspect, Item, Project, Sentence
 
 SHOWN_STATES = (Item.State.DRAFT, Item.State.ACTIVE, Item.State.DONE)
+NEWEST_PAIRS = 100
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,22 @@ def pairs(project: Project) -> QuerySet[Item]:
     return project.items.filter(state__in=SHOWN_STATES, is_imported=False).order_by("pk")
 
 
-def find(project: Project, *, pair: Item | None = None, words: str = "") -> QuerySet[Sentence]:
-    sentences = Sentence.objects.filter(side__item__in=[pair] if pair else pairs(project))
+def newest_pairs(project: Project) -> QuerySet[Item]:
+    # As an exclusion, so that the database reads the newest first and need not sort them all.
+    shown = project.items.exclude(state=Item.State.WITHDRAWN).filter(is_imported=False)
+    return shown.order_by("-pk")[:NEWEST_PAIRS]
+
+
+def pairs_at_hand(project: Project) -> QuerySet[Item]:
+    """Return the pairs that a lead is likely to want: those not started, and the newest."""
+    return Item.objects.filter(Q(pk__in=drafts(project)) | Q(pk__in=newest_pairs(project)))
+
+
+def find(
+    project: Project, *, pair: Item | None = None, words: str = "", at_hand: bool = False
+) -> QuerySet[Sentence]:
+    among = pairs_at_hand(project) if at_hand else pairs(project)
+    sentences = Sentence.objects.filter(side__item__in=[pair] if pair else among)
     for word in words.split():
         sentences = sentences.filter(text__icontains=word)
     return sentences

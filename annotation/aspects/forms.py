@@ -53,6 +53,28 @@ class FilterForm(SearchForm):
         fields["aspect"].queryset = project.aspects.only("name", "project")
 
 
+class PageFilterForm(FilterForm):
+    """A large project's page keeps to the pairs at hand, unless it is asked for all."""
+
+    everywhere = forms.BooleanField(label="In all pairs (slower)", required=False)
+
+    def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
+        super().__init__(project, *args, **kwargs)
+        newest = list(browsing.newest_pairs(project).values_list("pk", "title"))
+        self.is_large = len(newest) == browsing.NEWEST_PAIRS
+        if not self.is_large:
+            del self.fields["everywhere"]
+        self.is_valid()
+        offered = dict(newest)
+        if pair := self.cleaned_data.get("pair"):
+            offered[pair.pk] = pair.title
+        self.fields["pair"].widget.choices = [("", "All pairs"), *sorted(offered.items())]
+
+    @property
+    def keeps_at_hand(self) -> bool:
+        return self.is_large and not any(map(self.cleaned_data.get, ("everywhere", "pair")))
+
+
 class IdsField(forms.TypedMultipleChoiceField):
     def valid_value(self, value: str) -> bool:
         return value.isdecimal() and len(value) < 19

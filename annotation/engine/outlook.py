@@ -73,6 +73,9 @@ PAUSED = Idle(
     "The project's lead has paused the work. This page will pick it up when it goes on.",
     may_change=True,
 )
+ARCHIVED = Idle(
+    "archived", "The project is archived", "Its work has ended. Thank you!", may_change=False
+)
 DONE = Idle(
     "done", "All done", "There is nothing left for you in this stage. Thank you!", may_change=False
 )
@@ -81,7 +84,7 @@ DONE = Idle(
 def tasks_left(member: Member, stage: Stage) -> int:
     """Count, up to a limit, the tasks that the member holds or could be handed now."""
     desk = _desk(member, stage)
-    if not member.may_work_in(stage):
+    if not member.may_work_in(stage) or member.project.state == Project.State.ARCHIVED:
         return 0
     sent_back = stage.slots.filter(state=Slot.State.LEASED, member=member)
     if _obstacle(desk):
@@ -122,6 +125,8 @@ def _obstacle(desk: Desk) -> Idle | None:
 
 
 def why_idle(member: Member, stage: Stage) -> Idle:
+    if member.project.state == Project.State.ARCHIVED:
+        return ARCHIVED
     if stage.is_closed or not member.is_admitted_to(stage):
         return DONE
     if not member.may_work_in(stage):

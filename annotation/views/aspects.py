@@ -31,11 +31,10 @@ def sentences(request: HttpRequest, member: Member) -> HttpResponseBase:
     project = member.project
     # The outcome of a move shows beside its buttons, where the top of the page is out of sight.
     outcome = _move(request, project) if request.method == "POST" else {}
-    filters = forms.FilterForm(project, request.GET)
-    filters.is_valid()
+    filters = forms.PageFilterForm(project, request.GET)
     chosen = filters.cleaned_data
-    pair = chosen.get("pair")
-    found = browsing.find(project, pair=pair, words=chosen.get("q", ""))
+    pair, words = chosen.get("pair"), chosen.get("q", "")
+    found = browsing.find(project, pair=pair, words=words, at_hand=filters.keeps_at_hand)
     rows = browsing.listed(found, aspect=chosen.get("aspect"), view=chosen.get("view", ""))
     rows = rows.select_related("aspect", "move", "side__entity", "side__item")
     rows = rows.defer("aspect__examples", "side__item__references")
@@ -47,7 +46,7 @@ def sentences(request: HttpRequest, member: Member) -> HttpResponseBase:
         "longest": max([1, *(count for bar in bars for count in bar.counts)]),
         "sides": pair.sides.select_related("entity") if pair else [],
         "page": Paginator(rows, forms.SENTENCES_A_PAGE).get_page(request.GET.get("page")),
-        "has_sentences": browsing.find(project).exists(),
+        "has_sentences": browsing.find(project, at_hand=True).exists(),
         "has_open": open_sentences(project).exists(),
     }
     return render(request, "aspects/sentences.html", context | outcome | _training(project))

@@ -19,6 +19,7 @@ from modeling.formats.corpus import Choices
 from modeling.formats.kinds import KINDS, QA_PAIRS, REVIEWS, Kind
 
 PAGE_SIZE = 50
+IMPORTS_SHOWN = 6
 FIELD_LABELS = {
     REVIEWS: {
         "text": ("Text", "The review. Several columns are joined."),
@@ -46,14 +47,17 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
         return redirect(uploads.receive(project, request.FILES.getlist("files")))
-    search = request.GET.get("search", "")
-    page = Paginator(browsing.entities(project, search), PAGE_SIZE).get_page(
-        request.GET.get("page")
-    )
+    search, totals = request.GET.get("search", ""), browsing.totals(project)
+    entities = Paginator(browsing.entities(project, search), PAGE_SIZE)
+    if not search:
+        entities.count = totals["entities"]
+    page = entities.get_page(request.GET.get("page"))
     history = project.imports.select_related("job").defer("preview", "files", "notes")
+    shown = None if "history" in request.GET else IMPORTS_SHOWN
     context = {
-        "imports": history.order_by("-pk"),
-        "totals": browsing.totals(project),
+        "imports": list(history.order_by("-pk")[: shown and shown + 1]),
+        "imports_shown": shown,
+        "totals": totals,
         "has_items": project.items.exists(),
         "is_qa": KINDS[project.workflow] is QA_PAIRS,
         "search": search,

@@ -19,14 +19,25 @@ from annotation.project_jobs import unfinished_job
 
 
 def list_context(request: HttpRequest, project: Project) -> dict[str, Any]:
-    """What templates/items/list.html and start.html show."""
-    found = project.items.select_related("stage").prefetch_related("sides__entity")
+    """What templates/items/list.html and start.html show. It starts at new items, if any."""
+    drafts = items.drafts(project).count()
+    state = request.GET.get("state", Item.State.DRAFT if drafts else "")
+    listed = project.items.filter(state=state) if state in Item.State.values else project.items
+    # Ids alone are paged, so that a late page skips through an index and joins nothing.
+    ids = listed.order_by("pk").values_list("pk", flat=True)
+    page = Paginator(ids, 50).get_page(request.GET.get("page"))
+    found = Item.objects.filter(pk__in=list(page)).select_related("stage")
+    found = found.prefetch_related("sides__entity")
     stale = Exists(Task.objects.filter(STALE, item=OuterRef("pk")))
-    found = found.annotate(is_stale=stale).defer("references", "extras").order_by("pk")
     return {
         "has_corpus": project.entities.exists(),
-        "page": Paginator(found, 50).get_page(request.GET.get("page")),
-        "drafts": items.drafts(project).count(),
+        "has_items": project.items.exists(),
+        "has_started": project.items.exclude(state=Item.State.DRAFT).exists(),
+        "states": [("", "All"), *Item.State.choices],
+        "state": state,
+        "page": page,
+        "items": found.annotate(is_stale=stale).defer("references", "extras").order_by("pk"),
+        "drafts": drafts,
         "starting": unfinished_job(project, START),
     }
 

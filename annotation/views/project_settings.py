@@ -1,82 +1,83 @@
-"""A project's name, and how each of its stages is run."""
+"""A project's settings and its life: pausing, copying, archiving, and erasing a person."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
 
-from annotation import access, task_types
+from annotation import access, cloning, lifecycle, project_jobs
 from annotation.background.work import CHANGE_OVERLAP
-from annotation.models import Member, Project, Stage
-from annotation.views.items import unfinished_job
-from jobs.queue import enqueue
+from annotation.erasing import people
+from annotation.models import Member, Project
+from jobs.models import ACTIVE
+from modeling.errors import InputError
 
-
-class NameForm(forms.ModelForm):
-    class Meta:
-        model = Project
-        fields = ["name"]
-
-
-class StageForm(forms.ModelForm):
-    overlap = forms.IntegerField(label="People per task", min_value=1, max_value=20)
-    lease_minutes = forms.IntegerField(label="Lease, in minutes", min_value=1, max_value=10_080)
-    stop_after = forms.IntegerField(
-        label="Stop people after",
-        help_text="responses at least; 0 stops nobody",
-        min_value=0,
-        max_value=1000,
-    )
-    stop_percent = forms.IntegerField(
-        label="if this % are poor", help_text="of their last 50", min_value=1, max_value=100
-    )
-
-    class Meta:
-        model = Stage
-        fields = ["overlap", "lease_minutes", "stop_after", "stop_percent", "guidelines"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if not task_types.of(self.instance).judges:
-            del self.fields["stop_after"], self.fields["stop_percent"]
+even_when_archived = access.project_page(access.LEADS, when_archived=True)
 
 
 @access.project_page(access.LEADS)
 def edit(request: HttpRequest, member: Member) -> HttpResponse:
     project, sent = member.project, request.POST or None
-    name = NameForm(sent, instance=project)
-    stages = [
-        (
-            StageForm(sent, instance=stage, prefix=stage.key),
-            task_types.of(stage).options_form(sent, initial=stage.options, prefix=stage.key),
-        )
-        for stage in project.workflow_stages
-    ]
-    if not all(form.is_valid() for form in [name, *(form for pair in stages for form in pair)]):
-        return render(
-            request,
-            "projects/settings.html",
-            {"name": name, "stages": stages, "job": unfinished_job(project, CHANGE_OVERLAP)},
-        )
-    with transaction.atomic():
-        name.save()
-        for form, options in stages:
-            form.instance.options = options.cleaned_data
-            stage = form.save()
-            if "overlap" in form.changed_data and stage.tasks.exists():
-                enqueue(
-                    CHANGE_OVERLAP,
-                    title=f"Change the overlap of {stage.name.lower()} to {stage.overlap}",
-                    scope=project.job_scope,
-                    arguments={"stage_id": stage.pk},
-                    link=project.get_absolute_url(),
-                )
-    messages.success(request, "The settings are saved.")
-    return redirect("project_settings", project.slug)
+    name = lifecycle.NameForm(sent, initial={"name": project.name})
+    stages = [lifecycle.StageForm(s, sent, prefix=s.key) for s in project.workflow_stages]
+    if all(form.is_valid() for form in [name, *stages]):
+        with transaction.atomic():
+            lifecycle.rename(member, **name.cleaned_data)
+            for form in stages:
+                lifecycle.configure(member, form)
+        messages.success(request, "The settings are saved.")
+        return redirect("project_settings", project.slug)
+    context = {
+        "name": name,
+        "stages": stages,
+        "job": project_jobs.unfinished_job(project, CHANGE_OVERLAP),
+        "active_jobs": project_jobs.of(project).filter(state__in=ACTIVE).count(),
+    }
+    return render(request, "projects/settings.html", context)
 
 
-urlpatterns = [path("settings/", edit, name="project_settings")]
+@require_POST
+@even_when_archived
+def state(request: HttpRequest, member: Member) -> HttpResponseBase:
+    if (wanted := request.POST.get("state", "")) not in Project.State.values:
+        raise InputError(f"A project is {', '.join(Project.State.values)}, and nothing else.")
+    messages.success(request, f"{lifecycle.set_state(member, wanted)}.")
+    return access.go_back(request, member)
+
+
+@even_when_archived
+def clone(request: HttpRequest, member: Member) -> HttpResponse:
+    suggested = f"{member.project.name[:90]} (copy)"
+    form = cloning.CloneForm(request.POST or None, initial={"name": suggested})
+    if not form.is_valid():
+        return render(request, "projects/clone.html", {"form": form})
+    copy = cloning.clone(member, **form.cleaned_data)
+    messages.success(request, f"{copy} is set up like {member.project}. Now bring in its data.")
+    return redirect("imports", copy.slug)
+
+
+@even_when_archived
+def erase(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    person = get_object_or_404(member.project.members.select_related("user"), pk=pk)
+    if request.method != "POST":
+        context = {"owed": people.owed(person), "keeps_account": people.keeps_account(person)}
+        return render(request, "projects/erase.html", {"person": person} | context)
+    if "understood" not in request.POST:
+        raise InputError("Tick the box to show that you mean it.")
+    erasure = people.erase_member(person, member)
+    if person == member:
+        return redirect("projects")
+    account = "is deleted" if erasure.is_account_deleted else "stays, for their other projects"
+    outcome = f"Erased. Their work stays as {erasure.pseudonym}. Their account {account}."
+    messages.success(request, outcome)
+    return redirect("people", member.project.slug)
+
+
+urlpatterns = [
+    path("settings/", edit, name="project_settings"),
+    path("settings/state/", state, name="project_state"),
+    path("settings/copy/", clone, name="project_clone"),
+    path("people/<int:pk>/erase/", erase, name="person_erase"),
+]

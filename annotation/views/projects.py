@@ -2,13 +2,14 @@
 
 from django import forms
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation import access, projects
+from annotation.corpus import browsing
+from annotation.dashboard import overview as dashboard
 from annotation.engine import status
-from annotation.models import Document, Item, Member, Role
+from annotation.models import Member, Role
 from annotation.workflows import WORKFLOWS
 
 
@@ -22,6 +23,7 @@ def index(request: HttpRequest) -> HttpResponse:
     memberships = user.memberships.filter(is_active=True).select_related("project")
     context = {
         "memberships": memberships.order_by("-project__created_at"),
+        "archived": memberships.filter(project__state="archived").order_by("project__name"),
         "may_create": projects.may_create(user),
     }
     return render(request, "projects/index.html", context)
@@ -44,22 +46,11 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if not member.is_lead:
         return redirect("work" if member.role == Role.ANNOTATOR else "versions", project.slug)
-    items = dict(project.items.values_list("state").annotate(Count("pk")))
-    items.pop(Item.State.WITHDRAWN, None)
+    found = dashboard.of(project)
     context = {
-        "entities": project.entities.count(),
-        "documents": Document.objects.filter(entity__project=project).count(),
-        "items": items,
-        "item_total": sum(items.values()),
-        "team": project.members.filter(is_active=True, role__in=access.ANNOTATORS).count(),
-        "stages": [status.stage_status(stage) for stage in project.workflow_stages],
-        "to_review": {
-            kind: tasks.count() for kind, tasks in status.needing_review(project).items()
-        },
+        "overview": found,
+        "items": found.funnel.items,
+        "corpus": browsing.totals(project) if found.is_starting else None,
+        "count_limit": status.COUNT_LIMIT,
     }
-    active = project.members.filter(is_active=True)
-    context["stopped"] = active.exclude(stop_reason="").count()
-    needs_writers = project.stages.filter(is_for_writers=True).exists()
-    context["lacks_writer"] = needs_writers and not active.filter(is_writer=True).exists()
-    context["overlap"] = max(stage.overlap for stage in project.workflow_stages)
     return render(request, "projects/overview.html", context)

@@ -28,7 +28,7 @@ class Command(base.Command):
     def run(self, **options: Any) -> base.Report:
         given = options["shares"]
         frozen = versions.freeze(
-            projects.find(options["slug"]),
+            projects.unless_archived(projects.find(options["slug"])),
             shares=dict(zip(SPLITS, given, strict=True)) if given else None,
             seed=options["seed"],
             progress=self.progress,

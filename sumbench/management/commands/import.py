@@ -68,7 +68,7 @@ def workflow_of(slug: str, asked: str | None) -> str:
         return asked
     if asked not in (None, project.workflow):
         raise InputError(f"The project {slug!r} follows the workflow {project.workflow}.")
-    return project.workflow
+    return projects.unless_archived(project).workflow
 
 
 def find_or_create(slug: str, workflow: str) -> Project:

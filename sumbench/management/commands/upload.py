@@ -43,6 +43,7 @@ class Command(base.Command):
 
     def run(self, **options: Any) -> base.Report:
         project, number = projects.find(options["slug"]), options["number"]
+        project = project if options["check"] else projects.unless_archived(project)
         is_new = options["without_sources"] and number is None
         checked = checking.check(
             project,

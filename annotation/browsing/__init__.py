@@ -1,0 +1,1 @@
+"""The task browser: every task of a project, searched and filtered."""

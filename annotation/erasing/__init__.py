@@ -1,0 +1,1 @@
+"""Erasing who a person is. What they submitted stays, under their pseudonym."""

@@ -1,0 +1,157 @@
+"""Every page that a lead can open, found from the URL patterns. Needs Django set up."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+
+from annotation import project_jobs, projects
+from annotation.accounts import links
+from annotation.models import Check, CrowdLink, Project, Role, Seed, Task, Visit
+from benchmark.models import Run, Study
+
+PROJECT = "projects/<slug:slug>/"
+ARGUMENT = re.compile(r"([\w-]*)/<\w+:(\w+)>")
+LAST_PAGE = "page=999999"
+# Other views of a page, by its URL's name. The names in braces are those of `_examples`.
+QUERIES = {
+    "tasks": [
+        "q=breakfast",
+        "q=zürich+balcony",
+        "q=nowhere",
+        "q={review}",
+        "stage=write",
+        "state=tied",
+        "aspect=food&low_agreement=on",
+        "person={pseudonym}",
+        "item={pairs}",
+        "flagged=on",
+        "stale=on",
+        "edited=on",
+        "after={review}",
+    ],
+    "imports": [LAST_PAGE],
+    "pairs": ["state=", "state=done", f"state=&{LAST_PAGE}"],
+    "aspects": ["q=breakfast", "view=unsure", "pair={pairs}", LAST_PAGE],
+    "people": [LAST_PAGE, "q=lena", "sort=-done"],
+    "pay": [LAST_PAGE],
+    "jobs": [LAST_PAGE],
+    "work_history": [LAST_PAGE],
+    "version": [LAST_PAGE],
+    "examples": [LAST_PAGE],
+}
+# These are left out. The first three answer a form while somebody types, from the whole corpus.
+NOT_TIMED = {
+    "pairs_supply",
+    "pairs_suggest",
+    "compare_suggest",
+    "compare_status",  # needs a model at work
+    "run_curve",  # needs a trained model
+    "upload",  # shows one uploaded file
+    "aspect_skipped",  # shows one uploaded file
+    "too_few",  # shows one stored list
+}
+
+
+class MissingExample(Exception):
+    pass
+
+
+def survey(slug: str) -> dict[str, dict[str, Any]]:
+    """Return each page's path and its number of queries, by a label that holds no id."""
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(links.owner())
+    found = {}
+    for label, path in _addresses(slug, client):
+        client.get(path)  # The first visit may store something, or start a job.
+        with CaptureQueriesContext(connection) as queries:
+            status = client.get(path).status_code
+        if status == 200:
+            found[label] = {"path": path, "queries": len(queries)}
+        elif status >= 400:
+            raise MissingExample(f"{path} answered {status}.")
+    return found
+
+
+def _routes(patterns: list[Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for pattern in patterns:
+        if isinstance(pattern, URLResolver):
+            yield from _routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern), pattern
+
+
+def _addresses(slug: str, client: Client) -> Iterator[tuple[str, str]]:
+    """A page is shown for the campaign or, if that lacks what it shows, for a sample project."""
+    examples = [_examples(projects.find(name)) for name in (slug, "demo", "demo-qa")]
+    yield "/", "/"
+    for route, pattern in _routes(get_resolver().url_patterns):
+        is_page = route.startswith(PROJECT) and route.endswith("/")  # The rest are downloads.
+        if not is_page or pattern.name in NOT_TIMED or not _takes_get(route, slug, client):
+            continue
+        permission = pattern.callback.permission
+        if Role.LEAD not in permission.roles:
+            continue
+        fitting = [known for known in examples if permission.workflow in ("", known["workflow"])]
+        path, known = _filled(route, fitting)
+        label = re.sub(r"<\w+:", "<", route.removeprefix(PROJECT)) or "overview"
+        yield label, path
+        for query in QUERIES.get(pattern.name, []):
+            yield f"{label}?{query}", f"{path}?{query.format(**known)}"
+
+
+def _takes_get(route: str, slug: str, client: Client) -> bool:
+    path = re.sub(r"<[^>]+>", "0", route.replace("<slug:slug>", slug))
+    return client.get(f"/{path}").status_code != 405
+
+
+def _filled(route: str, examples: list[dict[str, Any]]) -> tuple[str, dict[str, Any]]:
+    for known in examples:
+        path = route
+        for argument in ARGUMENT.finditer(route):
+            folder, name = argument.groups()
+            value = known.get(f"{folder}/{name}") or known.get(folder) or known.get(name)
+            path = path.replace(argument[0], f"{folder}/{value}") if value else path
+        if "<" not in path:
+            return f"/{path}", known
+    raise MissingExample(f"Give perf.lead_pages an example for {route}")
+
+
+def _examples(project: Project) -> dict[str, Any]:
+    """Return a value for each kind of argument, by the folder before it, by its name, or by both."""
+
+    def last(rows: Any, column: str = "pk") -> Any:
+        return rows.order_by("pk").values_list(column, flat=True).last()
+
+    stage = project.workflow_stages[0]
+    busiest = stage.desks.filter(member__role=Role.ANNOTATOR).latest("done").member
+    item = last(project.items.filter(state="done"))
+    return {
+        "workflow": project.workflow,
+        "projects": project.slug,
+        "stage": stage.key,
+        "writing": project.workflow_stages[1].key,
+        "import": last(project.imports),
+        "entities": last(project.entities),
+        "pairs": item,
+        "products": item,
+        "seeds": last(Seed.objects.filter(item=item)),
+        "list": last(project.aspects),
+        "people": busiest.pk,
+        "pseudonym": busiest.pseudonym,
+        "review": last(Task.objects.filter(item=item, stage=stage)),
+        "task": last(project.members.get(role=Role.LEAD).assignments.filter(stage=stage), "task"),
+        "checks": last(Check.objects.filter(stage=stage)),
+        "crowd": CrowdLink.objects.filter(stage=stage).values_list("pk", flat=True).first(),
+        "step": "consent",
+        "visits": last(Visit.objects.filter(link__stage=stage)),
+        "sheets": last(project.payouts, "number"),
+        "jobs": last(project_jobs.of(project)),
+        "datasets": last(project.versions, "number"),
+        "runs": last(Run.objects.filter(version__project=project)),
+        "studies": last(Study.objects.filter(version__project=project)),
+    }
