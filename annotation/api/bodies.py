@@ -27,8 +27,7 @@ def values(shape: Shape, data: Any, *args: Any, **kwargs: Any) -> dict[str, Any]
     if issubclass(shape, forms.BaseForm):
         return valid_form(shape, data, *args, **kwargs).cleaned_data
     parsed = shape(*args, data=data, **kwargs)
-    if isinstance(data, Mapping):
-        _check_names(data, [name for name, field in parsed.fields.items() if not field.read_only])
+    _check_nested_names(parsed, data)
     parsed.is_valid(raise_exception=True)
     return parsed.validated_data
 
@@ -103,6 +102,16 @@ def _check_names(given: Mapping[str, Any], known: Collection[str]) -> None:
         raise InputError(
             f"There is no field {unknown[0][:100]!r}. The fields are: {', '.join(known) or 'none'}."
         )
+
+
+def _check_nested_names(field: Any, given: Any) -> None:
+    if isinstance(field, serializers.ListSerializer) and isinstance(given, list):
+        for inner in given:
+            _check_nested_names(field.child, inner)
+    elif isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
+        _check_names(given, [name for name, inner in field.fields.items() if not inner.read_only])
+        for name in given:
+            _check_nested_names(field.fields[name], given[name])
 
 
 def _check_type(name: str, field: forms.Field, value: Any) -> None:
