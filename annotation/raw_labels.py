@@ -59,16 +59,22 @@ def _item_batches(project: Project, only: Collection[int] | None) -> Iterator[di
 def _responses(items: Collection[int]) -> dict[int, list[Any]]:
     rows = Response.objects.filter(assignment__task__item__in=items).order_by("pk")
     by_task = defaultdict(list)
-    for task, task_state, pseudonym, state, newest, revision, answer, time in rows.values_list(
+    for task, task_state, pseudonym, is_model, state, newest, *own in rows.values_list(
         "assignment__task",
         "assignment__task__state",
         "assignment__member__pseudonym",
+        "assignment__member__is_model",
         "assignment__state",
         "assignment__revision",
         "revision",
         _raw("data"),
         "created_at",
+        "guidelines_version",
+        "seconds",
+        "pasted",
+        "edited_by",
     ):
+        revision, answer, time, guidelines_version, seconds, pasted, editor = own
         counts = state == Assignment.State.COUNTED and task_state != Task.State.RETIRED
         by_task[task].append(
             {
@@ -77,6 +83,11 @@ def _responses(items: Collection[int]) -> dict[int, list[Any]]:
                 "counted": counts and revision == newest,
                 "submitted_at": time,
                 "answer": orjson.Fragment(answer),
+                "guidelines_version": guidelines_version,
+                "seconds": seconds,
+                "pasted": pasted,
+                "edited_by_lead": editor is not None,
+                "by_model": is_model and editor is None,
             }
         )
     return by_task

@@ -54,6 +54,7 @@ def release(version: Version, *, keep_order: bool = False) -> Release:
         rewritten={split: version.rewritten[split] for split in SPLITS},
         licence=terms.licence,
         credit=terms.credit,
+        provenance=version.made_by,
     )
     return frozen if keep_order else frozen.shuffled()
 

@@ -5,7 +5,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from io import BytesIO
 from tempfile import TemporaryFile
@@ -16,6 +16,7 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from annotation import raw_labels
+from annotation.authorship import provenance
 from annotation.models import Entity, Project
 from benchmark import audits, selection, snapshots
 from benchmark.consistency import consistent_reads
@@ -34,11 +35,13 @@ class Frozen(NamedTuple):
     version: Version
     is_new: bool
     placed: int = 0  # entities that the shares and the seed gave a split
+    is_restated: bool = False  # the standing version has a new record of whose work it is
 
     def __str__(self) -> str:
         version = self.version
         if not self.is_new:
-            return f"The finished items are the same as in version {version.number}, so it stands."
+            same = f"The finished items are the same as in version {version.number}, so it stands."
+            return same + " Its record of people and models is now up to date." * self.is_restated
         sizes = ", ".join(f"{version.sizes[split]:,} {split}" for split in SPLITS)
         return f"Froze version {version.number}: {sizes}; {version.omissions.count():,} left out."
 
@@ -117,14 +120,26 @@ def _freeze(project: Project, shares: Mapping[str, int], seed: int, progress: Pr
             version = Version(project=project, number=number, shares=dict(shares), seed=seed)
             draft = _Draft(version, picked.new_splits)
             _write_examples(draft, picked, examples)
-            if last and last.digest == version.digest:
-                return Frozen(last, is_new=False)
-            draft.omissions = _omissions(version, picked.left_out)
-            _write_labels(project, picked, labels)
+            version.provenance = asdict(provenance.record(project, [pk for pk, _ in picked.chosen]))
+            same = last if last and last.digest == version.digest else None
+            if not same:
+                draft.omissions = _omissions(version, picked.left_out)
+                _write_labels(project, picked, labels)
+        if same:
+            return _restate(same, version)
         version.statistics = describe(_counted(_reread(examples), version.size, progress))
         version.audit = audits.compute(partial(_reread, examples), progress)
         _publish(draft, examples, labels)
     return Frozen(version, is_new=True, placed=len(picked.new_splits))
+
+
+def _restate(standing: Version, fresh: Version) -> Frozen:
+    """The same examples may now be known to be a model's work, and their cards must say so."""
+    is_restated = standing.provenance != fresh.provenance
+    if is_restated:
+        standing.provenance = fresh.provenance
+        Version.objects.filter(pk=standing.pk).update(provenance=fresh.provenance)
+    return Frozen(standing, is_new=False, is_restated=is_restated)
 
 
 def without_sources(project: Project, examples: Sequence[Example]) -> Version:

@@ -1,4 +1,5 @@
 from annotation.models.aspects import Aspect, AspectLabel, AspectTraining, LabelFile, Sentence
+from annotation.models.authorship import WriterProfile, WritingFinding, WritingScan
 from annotation.models.corpus import Document, Entity, Item, Side
 from annotation.models.crowd import Consent, CrowdLink, Visit, Worker
 from annotation.models.imports import Import, Region, SkippedRow
@@ -55,4 +56,7 @@ __all__ = [
     "Visit",
     "Voters",
     "Worker",
+    "WriterProfile",
+    "WritingFinding",
+    "WritingScan",
 ]

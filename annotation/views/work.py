@@ -7,6 +7,7 @@ from django.urls import path
 
 from annotation import access, own_work, task_types
 from annotation.crowd.leaving import finish_url
+from annotation.dashboard.earnings import own_earnings
 from annotation.engine import outlook
 from annotation.models import Assignment, Member
 
@@ -15,6 +16,7 @@ from annotation.models import Assignment, Member
 def index(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "stages": own_work.stages(member),
+        "earnings": own_earnings(member),
         "limit": outlook.COUNT_LIMIT,
         "finish_url": finish_url(member),
     }

@@ -8,6 +8,7 @@ from django.urls import reverse
 from annotation.models import Project
 from benchmark.conventions import convention_of
 from modeling.examples import SPLITS
+from modeling.exports.provenance import Contents, Part, Record, parts
 from modeling.exports.release import LICENCES
 from modeling.parts import PRODUCT_KINDS
 
@@ -28,6 +29,7 @@ class Version(models.Model):
     empty_references = models.PositiveIntegerField()
     imported = models.PositiveIntegerField()  # examples that came finished
     rewritten = models.JSONField(default=dict)  # {split: seeds that have rewrites}
+    provenance = models.JSONField(default=dict)  # a modeling.exports.provenance.Record, if any
     has_sources = models.BooleanField(default=True)  # not if files of outputs made it
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -67,6 +69,12 @@ class Version(models.Model):
     @property
     def of_products(self) -> bool:
         return self.kinds == PRODUCT_KINDS
+
+    @property
+    def made_by(self) -> list[Part]:
+        """Which of its text and labels came from people, and which from models."""
+        contents = Contents(self.size, self.imported, self.of_products, self.project.is_sample)
+        return parts(contents, Record.read(self.provenance)) if self.has_sources else []
 
 
 class Entry(models.Model):

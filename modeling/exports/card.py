@@ -7,6 +7,7 @@ from typing import NamedTuple
 from modeling import dataset_statistics
 from modeling.exports.records import Column
 from modeling.exports.release import LICENCES, Release
+from modeling.formats.names import counted
 from modeling.markdown import escape, grid
 
 
@@ -64,6 +65,7 @@ def markdown(release: Release, topic: Topic, *, guide: str) -> str:
         f"The SHA-256 of its examples, as frozen, is `{release.digest}`.",
         "## Where the text came from",
         origin(release),
+        grid(["Part", "Made by", "How"], (map(escape, part) for part in release.provenance)),
         *([f"Credit: {escape(release.credit)}"] if release.credit else []),
         "## Licence",
         _licence(release),
@@ -100,8 +102,10 @@ def origin(release: Release) -> str:
     return " ".join(sentences)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def origin_in_full(release: Release) -> str:
+    """Return the card's table as plain sentences, for metadata."""
+    rows = (f"{name} (made by: {by.lower()}): {how}" for name, by, how in release.provenance)
+    return " ".join([origin(release), *rows])
 
 
 def _nouns(release: Release) -> _Nouns:

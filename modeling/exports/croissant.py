@@ -40,7 +40,7 @@ def metadata(release: Release, topic: card.Topic, tables: list[Table]) -> dict[s
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.0",
         "name": topic.name,
-        "description": f"{topic.summary} {card.origin(release)}",
+        "description": f"{topic.summary} {card.origin_in_full(release)}",
         "version": f"{release.number}.0.0",
         "identifier": f"sha256:{release.digest}",
         "datePublished": release.frozen_on.isoformat(),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from modeling.dataset_statistics import Row
 from modeling.examples import Example
+from modeling.exports.provenance import Part
 from modeling.qa.shuffling import shuffled, with_stand_ins
 
 # By the Hugging Face hub's ids.
@@ -49,6 +50,7 @@ class Release:
     is_shuffled: bool = False
     licence: str = ""  # a key of LICENCES
     credit: str = ""
+    provenance: list[Part] = field(default_factory=list)
 
     @property
     def size(self) -> int:

@@ -7,6 +7,7 @@ from modeling.examples import Example
 from modeling.exports import card, huggingface, qa_records
 from modeling.exports.records import Column
 from modeling.exports.release import File, Release
+from modeling.formats.names import counted
 
 _COLUMNS = [
     Column("id", False, "The product's id and the seed's number in it, joined by a vertical bar."),
@@ -21,7 +22,7 @@ def files(release: Release) -> Iterator[File]:
     topic = card.Topic(
         name=f"{release.name}: rewrites",
         summary=(
-            f"Declarative rewrites of {card.counted(sum(release.rewritten.values()), 'QA pair')}, "
+            f"Declarative rewrites of {counted(sum(release.rewritten.values()), 'QA pair')}, "
             "the seeds of a dataset in the form of CoQASum (Hsu et al., 2022). Each has a "
             "question, an answer, the chosen rewrite, and every rewrite with its score."
         ),

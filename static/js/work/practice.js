@@ -24,8 +24,8 @@ function showMarks({ marks, explanation, round }) {
 
 function markRow({ text, given, expected, is_right: isRight }) {
   const row = element("li", "", isRight ? "is-right" : "is-wrong");
-  const answers = given === expected ? given : `Yours: ${given} · Expected: ${expected}`;
-  row.append(element("strong", isRight ? "Right" : "Wrong"), element("p", text), element("p", answers, "hint"));
+  const answers = `Yours: ${given}` + (given === expected ? "" : `\n${isRight ? "Also right" : "Expected"}: ${expected}`);
+  row.append(element("strong", isRight ? "Right" : "Wrong"), element("p", text), element("p", answers, "hint prose"));
   return row;
 }
 

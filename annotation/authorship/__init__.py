@@ -1,0 +1,1 @@
+"""Who wrote what: findings on a stage's writing, and the record that dataset cards give."""

@@ -1,0 +1,1 @@
+"""Signs that a text was not written by the person who submitted it."""
