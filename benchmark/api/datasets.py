@@ -24,13 +24,21 @@ class VersionReply(serializers.ModelSerializer):
         fields = ["number", "digest", "sizes", "has_sources", "created_at"]
 
 
+class MadeByReply(serializers.Serializer):
+    name = serializers.CharField()
+    made_by = serializers.CharField(source="source")
+    detail = serializers.CharField()
+
+
 class VersionDetailReply(VersionReply):
+    provenance = MadeByReply(many=True, source="made_by", help_text="As the dataset card has it.")
     formats = serializers.SerializerMethodField(help_text="What it can be downloaded as.")
 
     class Meta(VersionReply.Meta):
         fields = [
             *VersionReply.Meta.fields,
             *("shares", "seed", "imported", "empty_references", "formats", "statistics", "audit"),
+            "provenance",
         ]
 
     def get_formats(self, version: Version) -> list[str]:
