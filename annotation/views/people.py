@@ -1,25 +1,24 @@
 """A project's members and invites."""
 
-from django import forms
 from django.contrib import messages
-from django.db.models import Sum
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from annotation import access, task_types
+from annotation import access
 from annotation.accounts import invites, links, members
+from annotation.accounts.invites import InviteForm
+from annotation.dashboard import team
+from annotation.dashboard.forms import TeamFilter
 from annotation.engine import stopping
-from annotation.models import Member, Role
+from annotation.models import Member, Project, Role
+from annotation.review import people as steering
 from annotation.views import items
 from modeling.errors import InputError
 
-
-class InviteForm(forms.Form):
-    role = forms.ChoiceField(choices=Role.choices, initial=Role.ANNOTATOR)
-    places = forms.IntegerField(label="How many people", min_value=1, max_value=1000, initial=3)
-    days = forms.IntegerField(label="Days until it expires", min_value=1, max_value=90, initial=7)
+PEOPLE_A_PAGE, STOPPED_SHOWN = 25, 3
 
 
 def _hand_over(request: HttpRequest, lead: Member, link: str, purpose: str) -> HttpResponse:
@@ -28,16 +27,36 @@ def _hand_over(request: HttpRequest, lead: Member, link: str, purpose: str) -> H
     return redirect("people", lead.project.slug)
 
 
+def _back(request: HttpRequest, lead: Member) -> HttpResponseBase:
+    """Return to the same page of the same search."""
+    has_origin = "Referer" in request.headers
+    return access.go_back(request, lead) if has_origin else redirect("people", lead.project.slug)
+
+
+def _team(request: HttpRequest, project: Project) -> dict[str, object]:
+    filters = TeamFilter(request.GET)
+    filters.is_valid()  # What it cannot use is left out.
+    asked, stages = dict(filters.cleaned_data), list(project.stages.all())
+    sort = asked.pop("sort", "")
+    people = team.with_figures(team.matching(project, **asked), sort)
+    return {
+        "filters": filters,
+        "sort": sort,
+        "page": Paginator(people, PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        "has_writers": any(stage.is_for_writers for stage in stages),
+        "has_checks": any(stage.gold_size for stage in stages),
+        "has_practice": any(stage.practice_size for stage in stages),
+    }
+
+
 def _page(request: HttpRequest, lead: Member, form: InviteForm) -> HttpResponse:
-    people = lead.project.members.select_related("user").annotate(done=Sum("desks__done"))
     url, purpose = request.session.pop(f"new-link-{lead.pk}", ["", ""])
-    context = {
-        "people": people.order_by("-is_active", "pk"),
-        "has_writers": lead.project.stages.filter(is_for_writers=True).exists(),
-        "has_judging": any(task_types.of(stage).judges for stage in lead.project.workflow_stages),
+    stopped = team.matching(lead.project, show="stopped")
+    context = _team(request, lead.project) | {
         "roles": Role.choices,
         "invites": invites.usable().filter(project=lead.project).order_by("pk"),
-        "stopped": [(person, stopping.examples(person)) for person in people if person.stop_reason],
+        "stopped": stopped.select_related("user").order_by("-pk")[:STOPPED_SHOWN],
+        "stopped_count": stopped.count(),
         "reopening": items.unfinished_job(lead.project, stopping.REOPEN),
         "form": form,
         "link": url,
@@ -59,14 +78,14 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @access.project_page(access.LEADS)
 def revoke(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    member.project.invites.filter(pk=pk).update(is_revoked=True)
+    invites.revoke(get_object_or_404(member.project.invites, pk=pk))
     messages.success(request, "The invite no longer works.")
     return redirect("people", member.project.slug)
 
 
 @require_POST
 @access.project_page(access.LEADS)
-def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+def change(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     person = get_object_or_404(member.project.members, pk=pk)
     role = request.POST.get("role", person.role)
     if role not in Role.values:
@@ -78,30 +97,30 @@ def change(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         messages.success(request, f"{person} is removed. Their submitted work stays.")
     if person == member:
         return redirect("projects")
-    return redirect("people", member.project.slug)
+    return _back(request, member)
 
 
 @require_POST
 @access.project_page(access.LEADS)
-def steer(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+def steer(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
     person = get_object_or_404(member.project.members, pk=pk)
     match request.POST.get("action"):
         case "writer" | "not_writer" as action:
             members.mark_as_writer(person, action == "writer")
             outcome = "is a writer now" if person.is_writer else "is no longer a writer"
         case "stop":
-            stopping.stop(person, "Stopped by a lead.")
+            steering.stop(person, member)
             outcome = "is handed no more work"
         case "resume":
-            stopping.resume(person)
+            steering.resume(person, member)
             outcome = "can work again, and is judged afresh"
         case "reopen":
-            stopping.queue_reopening(person)
-            outcome = "stays stopped, and a job is giving their tasks to others"
+            steering.remove_work(person, member)
+            outcome = "loses their tasks: a job is giving them to others"
         case _:
             raise InputError("Choose one of the buttons.")
     messages.success(request, f"{person} {outcome}.")
-    return redirect("people", member.project.slug)
+    return _back(request, member)
 
 
 @require_POST

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from annotation.models import Project
 from benchmark import runs, versions
-from sumbench.demo import hotels, products
+from sumbench.demo import history, hotels, products
 
 _BUILDERS = {"qa": products.build, "comparative": hotels.build}
 
@@ -18,5 +18,7 @@ def ensure_demo(owner: User) -> None:
     for workflow, build in _BUILDERS.items():
         if not Project.objects.filter(is_sample=True, workflow=workflow).exists():
             with transaction.atomic():
-                version = versions.freeze(build(owner)).version
+                project = build(owner)
+                history.invent(project, project.members.get(user=owner))
+                version = versions.freeze(project).version
                 runs.execute(runs.create(version, system="lexrank-tfidf"))

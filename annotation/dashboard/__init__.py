@@ -1,0 +1,1 @@
+"""Where a campaign stands, how each person is doing, and what it all costs."""
