@@ -45,7 +45,7 @@ async function poll(waiting) {
   const { page } = await get(waiting.dataset.poll);
   const fresh = page.querySelector("[data-poll]");
   if (!fresh) return show(await get(address));
-  if (!fresh.isEqualNode(waiting)) waiting.replaceWith(fresh);
+  if (!fresh.isEqualNode(waiting)) keepingFocus(() => waiting.replaceWith(fresh));
 }
 
 async function ask(fields) {
@@ -63,11 +63,22 @@ function show({ response, page }) {
   if (!page.getElementById("question")) return location.reload();
   address = response.url;
   history.replaceState(null, "", page.getElementById("status").dataset.address);
-  for (const part of form.querySelectorAll("[data-refreshed]")) {
-    part.replaceChildren(...page.getElementById(part.id).childNodes);
-  }
-  replaceIfOther(page, "dials", "of");
-  if (replaceIfOther(page, "answer", "job")) attach();
+  keepingFocus(() => {
+    for (const part of form.querySelectorAll("[data-refreshed]")) {
+      part.replaceChildren(...page.getElementById(part.id).childNodes);
+    }
+    replaceIfOther(page, "dials", "of");
+    if (replaceIfOther(page, "answer", "job")) attach();
+  });
+}
+
+/** Where a change takes the focused control away, Cancel or else Summarize gets the focus. */
+function keepingFocus(change) {
+  const focused = document.activeElement;
+  change();
+  if (focused.isConnected) return;
+  const cancel = focused.name === "cancel" && form.elements.cancel;
+  (cancel || form.querySelector("button.primary")).focus({ preventScroll: true });
 }
 
 function replaceIfOther(page, id, key) {

@@ -1,5 +1,6 @@
 // Behaviour that any page can ask for with an attribute, since pages hold no inline script.
 
+import { rememberFocus } from "./focus.js";
 import "./keys.js";
 
 // <form data-confirm="Question?"> or the same on its button.
@@ -10,7 +11,9 @@ document.addEventListener("submit", (event) => {
 
 // <select data-autosubmit> sends its form when it changes.
 document.addEventListener("change", ({ target }) => {
-  if (target.matches("[data-autosubmit]")) target.form.requestSubmit();
+  if (!target.matches("[data-autosubmit]")) return;
+  rememberFocus();
+  target.form.requestSubmit();
 });
 
 // <button data-copy="input-id">
