@@ -18,6 +18,7 @@ class ProjectForm(forms.Form):
     workflow = forms.ChoiceField(choices=[(key, flow.name) for key, flow in WORKFLOWS.items()])
 
 
+@access.open_to(access.Audience.SIGNED_IN)
 def index(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
     memberships = user.memberships.filter(is_active=True).select_related("project")
@@ -29,6 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "projects/index.html", context)
 
 
+@access.open_to(access.Audience.SIGNED_IN)
 def new(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
     if not projects.may_create(user):
