@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.template.defaultfilters import pluralize
 
 from annotation import task_types
 from annotation.engine import advancing, checking
@@ -35,9 +36,9 @@ def make(
     stage.project.lock()
     task.refresh_from_db(fields=["state", "changed_basis", "result", "decision", "corrections"])
     _refuse_origin(task, kind, is_chosen=answers is not None)
-    counted = dict(counted_responses(task).values_list("pk", "data"))
+    responses = dict(counted_responses(task).values_list("pk", "data"))
     if answers is None:
-        key = agreed_key(task, list(counted.values()))
+        key = agreed_key(task, list(responses.values()))
     else:
         key = task_types.of(stage).answer_key(task.payload, answers)
     if key is None:
@@ -51,20 +52,23 @@ def make(
         explanation=explanation,
         origin=task,
     )
-    check.rests_on = [pk for pk, data in counted.items() if answers is None or data in answers]
+    check.rests_on = [pk for pk, data in responses.items() if answers is None or data in answers]
     check.save(update_fields=["rests_on"])
     if by:
-        log.record(stage.project, by, f"{stage}: made a {NOUNS[kind]}", task=task)
+        log.record(stage.project, by, f"{stage}: made a {NOUNS[kind]}.", task=task)
     return check
 
 
-def answers_of(task: Task, assignment_id: int | None) -> list[Json] | None:
-    """Return one response as `make` takes it, or None for all that count."""
-    if assignment_id is None:
-        return None
-    if chosen := advancing.newest_responses(task).filter(assignment=assignment_id).first():
-        return [chosen.data]
-    raise InputError("This task has no such response.")
+def make_as_asked(
+    task: Task, by: Member, *, kind: str, assignment: int | None, explanation: str
+) -> Check:
+    """Make a check from a MakeCheckForm's values."""
+    answers = None
+    if assignment:
+        chosen = advancing.newest_responses(task).filter(assignment=assignment)
+        if not (answers := list(chosen.values_list("data", flat=True))):
+            raise InputError(f"This task has no response with the assignment id {assignment}.")
+    return make(task, Task.State(kind), answers=answers, explanation=explanation, by=by)
 
 
 def _refuse_origin(task: Task, kind: Task.State, *, is_chosen: bool) -> None:
@@ -105,7 +109,7 @@ def add(
     origin: Task | None = None,
 ) -> Check:
     stage.project.lock()
-    _refuse_more(stage, kind)
+    refuse_more(stage, kind)
     topic = task_types.of(stage).topic(payload)
     task = Task.objects.create(
         stage=stage, key="check", state=kind, title=title, topic=topic, payload=payload
@@ -119,7 +123,12 @@ def add(
 
 @transaction.atomic
 def edit(
-    check: Check, by: Member, *, key: Json | None = None, explanation: str | None = None
+    check: Check,
+    by: Member,
+    *,
+    key: Json | None = None,
+    explanation: str | None = None,
+    is_in_use: bool | None = None,
 ) -> None:
     """Change what is given, and mark the stored answers by the new key."""
     stage = check.stage
@@ -133,14 +142,15 @@ def edit(
     check.save(update_fields=["key", "rests_on", "explanation"])
     if check.key != old_key:
         remarking.mark_again([check])
-        log.record(stage.project, by, f"{stage}: changed the key of {_name(check)}")
+        log.record(stage.project, by, f"{stage}: changed the key of {_name(check)}.")
+    if is_in_use is not None:
+        _set_in_use(check, by, is_in_use=is_in_use)
 
 
-@transaction.atomic
-def set_in_use(check: Check, by: Member, *, is_in_use: bool) -> None:
+def _set_in_use(check: Check, by: Member, *, is_in_use: bool) -> None:
     if switch(check.stage, Check.objects.filter(pk=check.pk), is_in_use=is_in_use):
         change = "put {} back in use" if is_in_use else "took {} out of use"
-        log.record(check.stage.project, by, f"{check.stage}: {change.format(_name(check))}")
+        log.record(check.stage.project, by, f"{check.stage}: {change.format(_name(check))}.")
     check.is_in_use = is_in_use
 
 
@@ -151,12 +161,16 @@ def switch(stage: Stage, among: QuerySet[Check], *, is_in_use: bool) -> int:
     changing = list(among.filter(is_in_use=not is_in_use).select_related("task", "stage"))
     for check in changing:
         if is_in_use:
-            _refuse_more(stage, Task.State(check.task.state))
+            refuse_more(stage, Task.State(check.task.state))
         check.is_in_use = is_in_use
         check.save(update_fields=["is_in_use"])
     remarking.mark_again(changing)
     _recount(stage)
     return len(changing)
+
+
+def counted(number: int, kind: Task.State) -> str:
+    return f"{number} {NOUNS[kind]}{pluralize(number)}"
 
 
 def _name(check: Check) -> str:
@@ -170,7 +184,7 @@ def _tidy(explanation: str) -> str:
     return explanation
 
 
-def _refuse_more(stage: Stage, kind: Task.State) -> None:
+def refuse_more(stage: Stage, kind: Task.State) -> None:
     if stage.is_closed:
         raise InputError("This stage is closed, so nobody would be handed it.")
     if checking.in_use(stage, kind).count() >= LIMITS[kind]:

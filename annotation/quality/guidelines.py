@@ -55,7 +55,7 @@ def revise(
         raise Overtaken(f"Version {newest.number} was saved while you edited version {based_on}.")
     stage.guidelines, stage.guidelines_version = text, newest.number + 1
     stage.save(update_fields=["guidelines", "guidelines_version"])
-    summary = f"{stage}: saved version {stage.guidelines_version} of the guidelines"
+    summary = f"{stage}: saved version {stage.guidelines_version} of the guidelines."
     log.record(stage.project, author, summary)
     return stage.versions.create(number=stage.guidelines_version, text=text, author=author)
 
@@ -65,11 +65,22 @@ def restore(version: Guideline, author: Member) -> Guideline:
     return revise(version.stage, version.text, author)
 
 
+def news(version: Guideline) -> list[Change]:
+    """Return what a version changed in the one before it."""
+    before = version.stage.versions.filter(number=version.number - 1).first()
+    return changes(before.text, version.text) if before else []
+
+
+def changes_since(stage: Stage, number: int) -> list[Change]:
+    then = stage.versions.filter(number=number).first()
+    return changes(then.text, stage.guidelines) if then else []
+
+
 def changes(old: str, new: str) -> list[Change]:
     before, after = old.splitlines(), new.splitlines()
     return [
         Change(_runs("\n".join(before[i:j]), "\n".join(after[k:m])))
-        for action, i, j, k, m in SequenceMatcher(None, before, after, False).get_opcodes()
+        for action, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes()
         if action != "equal" and "".join(before[i:j] + after[k:m]).strip()
     ]
 

@@ -47,14 +47,12 @@ class QaRewriting(Writing):
                 seeds.task_key(seed),
                 asked[seed],
                 product
-                | {
-                    "document": seed.document_id,
-                    "question": seed.document.question,
-                    "answer": seed.document.text,
-                    "also_asked": [asked[other] for other in chosen if other != seed][:5],
-                    "checks": list(checks.CHECKS.items()),
-                    "max_characters": MAX_CHARACTERS,
-                },
+                | screen(
+                    seed.document_id,
+                    seed.document.question,
+                    seed.document.text,
+                    [asked[other] for other in chosen if other != seed][:5],
+                ),
             )
             for seed in chosen
         ]
@@ -139,6 +137,17 @@ class QaRewriting(Writing):
 
     def context(self, payload: Json) -> tuple[str, list[str]]:
         return "The pair", [f"Question: {payload['question']}", f"Answer: {payload['answer']}"]
+
+
+def screen(document: int | None, question: str, answer: str, also_asked: list[str]) -> Json:
+    return {
+        "document": document,
+        "question": question,
+        "answer": answer,
+        "also_asked": also_asked,
+        "checks": list(checks.CHECKS.items()),
+        "max_characters": MAX_CHARACTERS,
+    }
 
 
 def _faults(payload: Json, text: str) -> list[checks.Fault]:

@@ -41,17 +41,7 @@ class SummaryWriting(Writing):
 
     def build(self, stage: Stage, item: Item, earlier: Results) -> list[TaskSpec]:
         common = common_ids(earlier["label"])
-        names = entity_names(item)
-        steps = [
-            _step(aspect, kind, names, common)
-            for aspect in by_aspect(item)
-            for kind in (CONTRASTIVE, COMMON)
-        ]
-        payload = {
-            "entities": names,
-            "max_words": stage.options["max_words"],
-            "steps": [step for step in steps if step["boxes"]],
-        }
+        payload = screen(entity_names(item), by_aspect(item), common, stage.options["max_words"])
         return [TaskSpec("pair", item.title, payload, sorted(common))] if payload["steps"] else []
 
     def clean(self, payload: Json, answer: Json) -> Json:
@@ -118,6 +108,11 @@ class SummaryWriting(Writing):
             or marking.straying(text, _evidence(payload, part) + models, share=GROUNDED_SHARE)
             or marking.thinness(text, models or [text], share=KEPT_SHARE)
         )
+
+
+def screen(names: list[str], aspects: list[AspectGroup], common: set[str], max_words: int) -> Json:
+    steps = [_step(a, kind, names, common) for a in aspects for kind in (CONTRASTIVE, COMMON)]
+    return {"entities": names, "max_words": max_words, "steps": [s for s in steps if s["boxes"]]}
 
 
 def _evidence(payload: Json, part: str) -> list[str]:

@@ -19,7 +19,7 @@ const EXPLANATIONS = {
 export async function call(method, path, body, { keepalive = false } = {}) {
   let response, data;
   try {
-    response = await fetch(config.api.replace(/claim\/$/, path), {
+    response = await fetch(config.api.replace(/(claim\/)?$/, path), {
       method,
       headers: { "Content-Type": "application/json", "X-CSRFToken": config.csrf },
       body: body && JSON.stringify(body),

@@ -11,7 +11,7 @@ export function showPractice(task) {
   if (task?.marks) showMarks(task);
 }
 
-function showMarks({ marks, explanation, round }) {
+export function showMarks({ marks, explanation, round }) {
   const right = marks.filter((mark) => mark.is_right).length;
   $("marks-title").textContent = right === marks.length ? "All right" : `${right} of ${marks.length} right`;
   const mistakesFirst = marks.toSorted((a, b) => a.is_right - b.is_right);
