@@ -32,6 +32,10 @@ class _Nouns(NamedTuple):
     written: str
 
 
+_PEOPLE = (
+    "People are the project's accounts that its lead has not marked as a model or program. "
+    "Pasting is as their browsers reported it."
+)
 _PAIRS = _Nouns("pair", "entity", "reviews", "references")
 _PRODUCTS = _Nouns("product", "product", "questions and answers", "references and any rewrites")
 
@@ -66,6 +70,7 @@ def markdown(release: Release, topic: Topic, *, guide: str) -> str:
         "## Where the text came from",
         origin(release),
         grid(["Part", "Made by", "How"], (map(escape, part) for part in release.provenance)),
+        *([_PEOPLE] if any("People" in part.source for part in release.provenance) else []),
         *([f"Credit: {escape(release.credit)}"] if release.credit else []),
         "## Licence",
         _licence(release),

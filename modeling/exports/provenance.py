@@ -96,10 +96,11 @@ def _aspects(record: Record, contents: Contents) -> Part:
     name, given = "Grouping by aspect", record.sentences_by_lead
     if contents.is_sample:
         return Part(name, MODEL, f"A model grouped {counted(record.sentences, 'sentence')}.")
-    source = PEOPLE if given == record.sentences else BOTH if given else MODEL
+    if given == record.sentences:
+        return Part(name, PEOPLE, f"A lead gave the aspect of {counted(given, 'sentence')}.")
     by_lead = f", and a lead gave the aspect of {given:,}" if given else ""
     by_model = counted(record.sentences - given, "sentence")
-    return Part(name, source, f"A classifier grouped {by_model}{by_lead}.")
+    return Part(name, BOTH if given else MODEL, f"A classifier grouped {by_model}{by_lead}.")
 
 
 def _work(stage: StageWork, contents: Contents) -> Part:

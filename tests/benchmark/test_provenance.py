@@ -51,14 +51,14 @@ def test_each_card_says_who_made_what(finished, format, name):
 
 
 def test_marking_a_model_restates_a_version_and_keeps_its_hash(finished, team, lead, client_for):
-    assert sources(finished)["Writing"] == "People"
+    assert sources(finished)["Summary writing"] == "People"
     assert not versions.freeze(finished.project).is_restated
     programs.mark(team[0], lead, is_model=True)
-    assert sources(Version.objects.get())["Writing"] == "People"
+    assert sources(Version.objects.get())["Summary writing"] == "People"
     again = versions.freeze(finished.project)
     stored = Version.objects.get()
     assert (again.is_new, again.is_restated, stored.digest) == (False, True, finished.digest)
-    assert sources(stored)["Writing"] == "People and models"
+    assert sources(stored)["Summary writing"] == "People and models"
     page = client_for(lead).get(stored.get_absolute_url()).text
     assert "1 response by 1 account marked as a model or program." in page
     listed = client_for(lead).get("/api/projects/hotels/versions/1/").json()["provenance"]

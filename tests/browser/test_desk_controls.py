@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
-from annotation.engine import steering
+from annotation.engine import rejecting
 from annotation.models import Assignment, Response, Task
 from annotation.quality import guidelines
 from tests.annotation.api.test_work_controls import copy
@@ -51,7 +51,7 @@ def test_practice_then_new_guidelines_checks_and_a_comment(
     press(page, "1", "Enter")
     expect(page.get_by_text("The guidelines have changed")).to_be_visible()
     expect(page.locator("#guidelines-text strong")).to_have_text("porter")
-    steering.send_back(tasks[0].assignments.get(), "Read row 2 again.")
+    rejecting.send_back(tasks[0].assignments.get(), "Read row 2 again.")
     press(page, "Escape", "1", "Enter")
     expect(page.locator("#comment")).to_have_text("Read row 2 again.")
     versions = Response.objects.order_by("pk").values_list("guidelines_version", flat=True)
@@ -92,7 +92,7 @@ def test_active_time_and_pasting_are_recorded(labelling, writing, annotator, new
     press(page, "b")
     page.get_by_role("button", name="Food").click()
     press(page, "End")
-    page.keyboard.insert_text(" Fresh, hot and crisply")
+    page.keyboard.insert_text(" Fresh, hot and crisply!")
     press(page, "Control+Enter", "Control+Enter")
     expect(page.locator("#idle")).to_be_visible()
     assert Response.objects.latest("pk").pasted == 0.1

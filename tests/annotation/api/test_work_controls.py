@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.api import screens
 from annotation.api import work_shapes as shapes
-from annotation.engine import claiming, steering
+from annotation.engine import claiming, rejecting
 from annotation.models import Desk, Project, Response, Task
 from annotation.quality import checks, guidelines, practice
 from tests.annotation.api.test_work import API, send
@@ -148,7 +148,7 @@ def test_tasks_own_ids_cannot_be_tried_out_among_checks(tasks, labelling, annota
 def test_work_that_is_sent_back_comes_with_its_comment(tasks, annotator, client):
     first = send(client, "claim").json()["task"]
     second = submit(client, first)["task"]
-    steering.send_back(annotator.assignments.get(task=first["id"]), "Look at <b>row 2</b>.")
+    rejecting.send_back(annotator.assignments.get(task=first["id"]), "Look at <b>row 2</b>.")
     assert "1 of your answers was sent back" in client.get(f"{PAGES}/").text
     assert "Look at &lt;b&gt;row 2" in client.get(f"{PAGES}/label/history/").text
     back = submit(client, second)["task"]

@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 
 from annotation.authorship import scanning
-from annotation.engine import editing, steering
+from annotation.engine import editing, rejecting
 from annotation.engine.effort import Effort
 from annotation.models import Assignment, Project, WritingFinding, WritingScan
 from jobs.models import Job
@@ -62,7 +62,7 @@ def test_opening_the_page_scans_new_writing_once(
     for assignment in (written["copy"], written["own"][1]):
         assert f"/review/{assignment.task_id}/" in shared
 
-    steering.uncount(written["copy"])
+    rejecting.uncount(written["copy"])
     assert "Look again" in client.get(PAGE).text
     assert run_jobs() == []
     hour = timedelta(hours=1)
