@@ -6,13 +6,14 @@ from rest_framework import serializers
 
 from annotation import access
 from annotation.api.base import ProjectView
+from annotation.models import Role
 from benchmark import loading
 from benchmark.models import Version
 from modeling.errors import InputError
 
 
 class AnalystView(ProjectView):
-    roles = access.ANALYSTS
+    roles: Collection[Role] = access.ANALYSTS
 
     def dataset(self, number: int) -> Version:
         return loading.version(self.member, number)

@@ -35,8 +35,8 @@ def assignments(study: Study) -> QuerySet[Assignment]:
 
 def guidelines_seen(study: Study, stage: Stage) -> list[int]:
     """Return the numbers of the versions that counted judgments were given under, where known."""
-    known = counted(study).filter(assignment__stage=stage).exclude(guidelines_version=None)
-    return sorted(known.values_list("guidelines_version", flat=True).distinct())
+    own = counted(study).filter(assignment__stage=stage)
+    return sorted(filter(None, own.values_list("guidelines_version", flat=True).distinct()))
 
 
 def judgments(study: Study) -> Iterator[Judgment]:

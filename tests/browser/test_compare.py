@@ -33,7 +33,9 @@ def test_choosing_a_pair_and_turning_a_dial(echo, researcher, page_for, run_jobs
     expect(slider).to_be_focused()
 
     click(page, "Swap")
+    page.get_by_role("button", name="Cancel").focus()
     answer()
+    expect(page.get_by_role("button", name="Summarize")).to_be_focused()
     expect(page.get_by_label("Entity A")).to_have_value("b2")
     summaries.first.get_by_text("The pool was warm.").hover()
     expect(page.locator("#sources .is-lit")).to_have_text(["The pool was warm."])

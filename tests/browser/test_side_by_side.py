@@ -19,7 +19,8 @@ def test_reading_by_keyboard_keeps_the_split_and_the_runs(version, researcher, p
     expect(outputs).to_have_count(2)
 
     with page.expect_navigation():
-        page.get_by_role("checkbox").first.click()
+        page.get_by_role("checkbox").first.press("Space")
+    expect(page.get_by_role("checkbox").first).to_be_focused()
     with page.expect_navigation():
         page.get_by_label("Split").select_option("test")
     for key, entry in [("j", second), ("k", first)]:
