@@ -8,7 +8,7 @@ import tempfile
 os.environ["SUMBENCH_DATA"] = tempfile.mkdtemp(prefix="sumbench-test-")
 atexit.register(shutil.rmtree, os.environ["SUMBENCH_DATA"], ignore_errors=True)
 # These belong to a real site.
-for name in ("URL", "DEBUG", "MODELS", "CHECKPOINTS_KEPT"):
+for name in ("URL", "DEBUG", "MODELS", "CHECKPOINTS_KEPT", "PROLIFIC_URL", "MTURK_ORIGINS"):
     os.environ.pop(f"SUMBENCH_{name}", None)
 os.environ.pop("REDIS_URL", None)
 

@@ -22,7 +22,7 @@ class CrowdLinkReply(serializers.ModelSerializer):
 
 
 class CrowdConcernReply(serializers.Serializer):
-    key = serializers.CharField(help_text="`local`, `not_https`, `no_controls` or `no_work`.")
+    key = serializers.CharField(help_text="local, not_https, no_controls, little_work or no_work")
     message = serializers.CharField()
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.core.validators import RegexValidator
 
 from annotation.crowd import identity, platforms
-from annotation.models import CrowdLink, Project
+from annotation.models import CrowdLink, Project, Stage
 
 MAX_PLACES, MAX_TASKS_EACH, MAX_CONSENT_CHARACTERS = 10_000, 10_000, 20_000
 CONSENT = """\
@@ -112,7 +112,7 @@ class NewCrowdLinkForm(CrowdLinkForm):
         choices=[(key, platform.name) for key, platform in platforms.PLATFORMS.items()],
         initial=platforms.PROLIFIC.key,
     )
-    stage = forms.ModelChoiceField(None, to_field_name="key", empty_label=None)
+    stage = forms.ModelChoiceField(Stage.objects.none(), to_field_name="key", empty_label=None)
 
     class Meta(CrowdLinkForm.Meta):
         fields = ["platform", "stage", *CrowdLinkForm.Meta.fields]

@@ -20,7 +20,7 @@ def save(form: CrowdLinkForm, lead: Member) -> CrowdLink:
         link.token = new_token()
         link.save()
         log.record(lead.project, lead, f"{link.stage}: made the crowd link “{link}”")
-    elif changed := form.changed_data:
+    elif changed := [name for name, old in form.initial.items() if old != getattr(link, name)]:
         link.save(update_fields=changed)
         what = ", ".join(str(form[name].label).lower() for name in changed)
         log.record(lead.project, lead, f"Changed the crowd link “{link}”: {what}")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 from xml.sax.saxutils import escape
 
@@ -103,7 +103,7 @@ def arrival(link: CrowdLink, query: Mapping[str, str]) -> Arrival:
                 f"“{name}” is missing or is not an ID. An ID has up to 100 letters, digits and "
                 "the signs . _ @ + -, and starts with a letter or a digit."
             )
-    return Arrival(*ids, _submit_origin(query) if platform.is_framed else "")
+    return replace(Arrival(*ids), submit_to=_submit_origin(query) if platform.is_framed else "")
 
 
 def _submit_origin(query: Mapping[str, str]) -> str:

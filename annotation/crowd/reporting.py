@@ -1,17 +1,21 @@
 """What a lead is told about crowd links."""
 
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db.models import Case, Count, F, Q, QuerySet, Value, When
 
 from annotation.crowd import leaving, places, platforms
+from annotation.engine import tallies
 from annotation.models import CrowdLink, Project, Stage, Visit
 
 State = Visit.State
 AWAY = "away"
-STANDINGS = {**dict(State.choices), AWAY: "Away"}
+STANDINGS = [*State.values, AWAY]
+# Hidden checks and redone work use up some of a quota, so a small surplus is right.
+SURPLUS = 1.5
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
@@ -36,11 +40,12 @@ def links(project: Project) -> QuerySet[CrowdLink]:
 def links_with_counts(project: Project) -> QuerySet[CrowdLink]:
     return links(project).annotate(
         entered=Count("visits"),
+        locked_out=Count("visits", filter=Q(visits__worker__is_locked_out=True)),
         completed=Count("visits", filter=Q(visits__state=State.COMPLETED)),
     )
 
 
-def visits(link: CrowdLink) -> QuerySet[Visit]:
+def visits(link: CrowdLink) -> QuerySet[Any]:
     """Return a link's visits, each with its `standing`: what its state is or is about to be."""
     working = Q(state=State.WORKING)
     standing = Case(
@@ -76,6 +81,8 @@ def concerns(link: CrowdLink) -> list[Concern]:
     """Return what a lead should put right before workers are sent."""
     stage, address = link.stage, urlsplit(settings.PUBLIC_URL)
     is_local = address.hostname in (None, *LOOPBACK)
+    has_work = leaving.has_work(stage, None)
+    offered, wanted = places.free(link) * link.tasks_each, _answers_wanted(stage)
     checks = {
         "local": is_local
         and "Workers cannot reach this site: its address opens only on this machine. Start "
@@ -90,10 +97,19 @@ def concerns(link: CrowdLink) -> list[Concern]:
         "no_controls": _lacks_controls(stage)
         and f"{stage} has no practice round, hidden checks or speed limit, so random answers "
         "would be counted and paid for.",
-        "no_work": not leaving.has_work(stage, None)
+        "little_work": has_work
+        and offered > SURPLUS * wanted
+        and f"The free places ask for {offered:,} answers, and {stage} needs {wanted:,} at "
+        "present. Whoever runs out of tasks gets the completion code, however few they did.",
+        "no_work": not has_work
         and f"{stage} is handing out no tasks now, so workers are turned away before they consent.",
     }
     return [Concern(key, message) for key, message in checks.items() if message]
+
+
+def _answers_wanted(stage: Stage) -> int:
+    counts = tallies.total(tallies.by_topic([stage])[stage.pk].values())
+    return int(counts[tallies.PLACES] - counts[tallies.RESPONSES])
 
 
 def _lacks_controls(stage: Stage) -> bool:

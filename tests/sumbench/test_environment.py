@@ -38,3 +38,11 @@ def test_a_bad_value_names_its_variable(monkeypatch, name, value):
     monkeypatch.setenv(variable := f"SUMBENCH_{name.upper()}", value)
     with pytest.raises(ImproperlyConfigured, match=variable):
         getattr(environment, name)()
+
+
+def test_a_platforms_origins_hold_nothing_that_could_widen_the_page_policy(monkeypatch):
+    monkeypatch.setenv("ORIGINS", "http://127.0.0.1:9/, https://Example.org:443")
+    assert environment.origins("ORIGINS", "") == ["http://127.0.0.1:9", "https://example.org"]
+    monkeypatch.setenv("ORIGINS", "https://example.org *")
+    with pytest.raises(ImproperlyConfigured, match="ORIGINS is"):
+        environment.origins("ORIGINS", "")

@@ -1,6 +1,8 @@
 import pytest
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
+from hypothesis import given
+from hypothesis import strategies as st
 
 from annotation.crowd import identity, limits
 from annotation.models import Consent, Project, Slot, Visit, Worker
@@ -182,3 +184,10 @@ def test_forgetting_leaves_no_id_and_ends_the_visit(new_link):
     assert identity.platform_ids([member]) == {}
     assert browser.go(f"{browser.prefix}/visit/").status_code == 403
     assert not Slot.objects.filter(state=Slot.State.LEASED).exists()
+
+
+@given(st.text(identity.LETTERS, min_size=16, max_size=16), st.sampled_from(["", " ", "-", " – "]))
+def test_a_resume_code_is_read_however_it_is_typed(letters, gap):
+    issued = identity.as_issued(letters)
+    assert identity.RESUME_CODE.fullmatch(issued)
+    assert identity.as_issued(gap.join(letters.lower())) == issued

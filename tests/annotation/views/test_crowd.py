@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.crowd import platforms, reporting, trial
-from annotation.models import CrowdLink, Member, Stage, Worker
+from annotation.models import CrowdLink, LogEntry, Member, Stage, Worker
 from tests.fixtures.crowd import Browser
 
 PAGES, API = "/projects/hotels/crowd/", "/api/projects/hotels/crowd/"
@@ -24,6 +24,7 @@ def make(client, **fields):
 def test_a_link_is_made_and_changed_on_its_pages(client):
     form = client.get(f"{PAGES}new/").context["form"]
     sent = {field.name: field.value() or "" for field in form} | {"stage": "label"}
+    sent["consent"] = sent["consent"].replace("\n", "\r\n")
     page = client.post(f"{PAGES}new/", sent, follow=True)
     link = CrowdLink.objects.get()
     query = (
@@ -33,6 +34,7 @@ def test_a_link_is_made_and_changed_on_its_pages(client):
     assert f"/crowd/join/{link.token}/{query}" in page.text
     assert link.completion_code in page.text and link.screen_out_code in page.text
     client.post(f"{PAGES}{link.pk}/edit/", sent | {"places": 7})
+    assert LogEntry.objects.latest("pk").summary.endswith("”: places")
     client.post(f"{PAGES}{link.pk}/steer/", {"action": "close"})
     now = CrowdLink.objects.get()
     assert (now.places, now.is_open, now.completion_code) == (7, False, link.completion_code)
@@ -129,16 +131,17 @@ def test_a_trial_stores_nothing_and_leads_to_no_platform(client, new_link, platf
 
 
 @pytest.mark.parametrize(
-    ("address", "wpm", "expected"),
+    ("address", "wpm", "places", "expected"),
     [
-        ("", 0, ["local", "no_controls"]),
-        ("http://example.org", 900, ["not_https"]),
-        ("https://example.org", 900, []),
+        ("", 0, 6, ["local", "no_controls"]),
+        ("http://example.org", 900, 6, ["not_https"]),
+        ("https://example.org", 900, 6, []),
+        ("https://example.org", 900, 30, ["little_work"]),
     ],
 )
-def test_a_lead_is_warned_before_sending_workers(new_link, settings, address, wpm, expected):
+def test_a_lead_is_warned_in_time(new_link, settings, address, wpm, places, expected):
     settings.PUBLIC_URL = address
-    new_link("mturk")
+    new_link("mturk", places=places)
     Stage.objects.update(fastest_wpm=wpm)
     assert [found.key for found in reporting.concerns(CrowdLink.objects.get())] == expected
 
