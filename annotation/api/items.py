@@ -9,8 +9,9 @@ from rest_framework import serializers
 from annotation import access, items
 from annotation.api.base import JobReply, Paged, ProjectView, endpoint
 from annotation.api.corpus import EntityReply
-from annotation.engine import advancing, steering
+from annotation.engine import advancing
 from annotation.models import Item, Project, Side, Task
+from annotation.review import actions
 from jobs.models import Job
 from modeling.errors import InputError
 
@@ -120,7 +121,9 @@ class OneItem(ProjectView):
     @endpoint(reply=RemovedItemReply)
     def delete(self, item: int) -> dict[str, Any]:
         """Take an item out of the work and of later datasets."""
-        return {"can_be_restored": steering.remove(self.project.items.get(pk=item))}
+        return {
+            "can_be_restored": actions.remove_item(self.project.items.get(pk=item), self.member)
+        }
 
 
 class ItemTasks(ProjectView):
@@ -139,7 +142,7 @@ class RestoreItem(ProjectView):
     @endpoint(reply=ItemReply)
     def post(self, item: int) -> Item:
         """Bring back a removed item, with its work."""
-        steering.restore(self.project.items.get(pk=item))
+        actions.restore_item(self.project.items.get(pk=item), self.member)
         return listed(self.project).get(pk=item)
 
 

@@ -9,13 +9,14 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from annotation import task_types
 from annotation.engine import slots, tallies
 from annotation.models import Assignment, Item, Response, Stage, Task
+from annotation.models.tasks import AWAITED
+from annotation.task_types import voting
 from annotation.task_types.base import Answers, Json, Resolution, Results, TaskSpec
 from annotation.workflows import WORKFLOWS
 from modeling import agreement
+from modeling.dawid_skene import Estimate
 
 State = Task.State
-# Stands for a stale task's new basis while the work that it rests on is being done again.
-AWAITED = "awaited"
 # Where agreement ends a task, every row's first label must be so many votes ahead.
 CLEAR_LEAD = 2
 
@@ -52,9 +53,19 @@ def counted_answers(task: Task) -> Answers:
 
 
 def resolution(task: Task, answers: Answers, *, decision: Json) -> Resolution:
+    outcome = outcome_of_votes(task, answers, decision)
+    kind = task_types.of(task.stage)
+    return kind.relabel(outcome, task.corrections) if task.corrections else outcome
+
+
+def outcome_of_votes(task: Task, answers: Answers, decision: Json) -> Resolution:
+    """Resolve answers as the stage is set to, before any corrections."""
     kind = task_types.of(task.stage)
     outcome = kind.resolve(task.payload, answers, decision)
-    return kind.relabel(outcome, task.corrections) if task.corrections else outcome
+    if not task.stage.weighs_voters:
+        return outcome
+    estimate = Estimate(**task.stage.voters.estimate)
+    return kind.relabel(outcome, voting.weighed_labels(answers, estimate, decision))
 
 
 def resolve(item: Item | None, task_id: int, *, by_lead: bool = False) -> None:
@@ -101,7 +112,7 @@ def reopen(item: Item | None, task: Task) -> None:
 def doubt_later_work(item: Item | None, task: Task) -> None:
     """Mark what was built on a task as stale. The mark goes if the result comes back the same."""
     if item and not is_withdrawn(item):
-        later = live_tasks(item).filter(stage__position__gt=task.stage.position, changed_basis="")
+        later = live_tasks(item).filter(stage__position__gt=task.stage.position)
         started = Assignment.objects.filter(task=OuterRef("pk"))
         later.filter(Exists(started)).update(changed_basis=AWAITED)
 
@@ -161,7 +172,7 @@ def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec
     kept = []
     for task in tasks:
         spec = wanted.pop(task.key, None)
-        if spec is None or ((basis := digest(spec)) != task.basis and not _was_started(task)):
+        if spec is None or ((basis := digest(spec)) != task.basis and not was_started(task)):
             retire(task)
             wanted |= {task.key: spec} if spec else {}
             continue
@@ -171,7 +182,7 @@ def _reconcile(stage: Stage, item: Item, tasks: list[Task], specs: list[TaskSpec
     return kept + _create(stage, item, list(wanted.values()))
 
 
-def _was_started(task: Task) -> bool:
+def was_started(task: Task) -> bool:
     slots.lock_all(task)  # a claim under way either ends first or passes these slots by
     return task.assignments.exists()
 

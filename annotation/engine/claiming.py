@@ -70,7 +70,7 @@ def _next_task(desk: Desk) -> Task | None:
 def _sent_back(desk: Desk) -> Task | None:
     own = desk.stage.slots.filter(state=Slot.State.LEASED, member=desk.member).order_by("pk")
     slot = own.select_for_update(skip_locked=True, no_key=True).first()
-    desk.has_sent_back = slot is not None
+    desk.has_sent_back = slot is not None or own.exists()  # It may be locked just now.
     return slot.task if slot and slots.lease(slot, desk.member, desk.stage) else None
 
 

@@ -47,7 +47,7 @@ def save_draft(
 
     A draft is refused if the task was submitted, or drafted by another editor, after `version`.
     """
-    _check_storable(answer)
+    check_storable(answer)
     desk = claiming.sit_down(member, stage)
     assignment = handed.find(member, stage, number)
     if is_saved := version == assignment.version or editor == assignment.editor != "":
@@ -67,7 +67,7 @@ def save_draft(
 
 
 def feedback(member: Member, stage: Stage, number: int, *, answer: Json) -> Json:
-    _check_storable(answer)
+    check_storable(answer)
     payload = handed.find(member, stage, number).task.payload
     return task_types.of(stage).feedback(payload, answer)
 
@@ -82,7 +82,7 @@ def submit(
     reported: Effort = UNREPORTED,
 ) -> Receipt:
     """Store a response or a revision, and return the member's next task with it."""
-    _check_storable(answer)
+    check_storable(answer)
     with transaction.atomic():
         desk = claiming.sit_down(member, stage)
         assignment = handed.find(member, stage, number)
@@ -158,6 +158,8 @@ def _take_place(desk: Desk, assignment: Assignment, *, may_count: bool) -> bool:
 
 def skip(member: Member, stage: Stage, number: int) -> Receipt:
     """Give a task back for others to do. A draft of it is kept."""
+    # For the lead's queue. It comes first, since no task is waited for while its slot is held.
+    Task.objects.filter(pk=handed.find(member, stage, number).task_id).update(was_skipped=True)
     with transaction.atomic():
         desk = claiming.sit_down(member, stage)
         assignment = handed.find(member, stage, number)
@@ -181,7 +183,7 @@ def flag(member: Member, stage: Stage, number: int, *, note: str) -> None:
         assignment.save(update_fields=["flag"])
 
 
-def _check_storable(answer: Json | None) -> None:
+def check_storable(answer: Json | None) -> None:
     """Refuse now what PostgreSQL or an export would refuse later."""
     try:
         encoded = orjson.dumps(answer)

@@ -40,7 +40,7 @@ def lease(slot: Slot, member: Member, stage: Stage) -> bool:
 def hold(task: Task, member: Member, stage: Stage) -> bool:
     """Renew a member's lease on a task. If it went to someone else, take another free slot."""
     slot = own_or_free(lock_all(task), member)
-    return slot is not None and lease(slot, member, stage)
+    return slot is not None and slot.state != State.FILLED and lease(slot, member, stage)
 
 
 def fill(slot: Slot, member: Member, task: Task) -> None:

@@ -1,14 +1,15 @@
 """Where the work stands, for leads and for dataset versions."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Count, Exists, F, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models import Count, QuerySet
 
-from annotation.engine import claiming, slots, tallies
-from annotation.models import Assignment, Item, Member, Project, Slot, Stage, Task
-from annotation.models.tasks import FLAGGED, STALE
+from annotation.engine import queues, tallies
+from annotation.models import Item, Project, Stage, Task
+from annotation.models.tasks import STALE
 from modeling import agreement
+
+COUNT_LIMIT = 200
 
 
 @dataclass(frozen=True)
@@ -47,42 +48,14 @@ def waiting_for(stage: Stage) -> QuerySet[Item]:
     return earlier.none() if stage.is_standalone else earlier
 
 
-def short_of_people(stage: Stage) -> QuerySet[Task]:
-    """Return the open tasks that too few may still do, since some are barred or were rejected."""
-    people = [m.pk for m in Member.objects.filter(project=stage.project_id) if m.may_work_in(stage)]
-    ruled_out = stage.assignments.filter(
-        state__in=(Assignment.State.REMOVED, Assignment.State.BARRED)
-    )
-    spent = Assignment.objects.filter(member__in=people, state__in=claiming.SETTLED)
-    unfilled = Slot.objects.filter(state__in=slots.UNFILLED)
-    tasks = stage.tasks.filter(state=Task.State.OPEN, pk__in=ruled_out.values("task"))
-    return tasks.alias(wanted=_count(unfilled), spent=_count(spent)).filter(
-        wanted__gt=len(people) - F("spent")
-    )
+def queue_counts(stages: list[Stage], *, undecided_only: bool = False) -> dict[str, int]:
+    """Count the tasks of each review queue, up to COUNT_LIMIT."""
+    wanted = (q for q in queues.QUEUES.values() if q.needs_decision or not undecided_only)
+    return {queue.key: len(queue.task_ids(stages, COUNT_LIMIT)) for queue in wanted}
 
 
-def _count(rows: QuerySet[Any]) -> Subquery:
-    counted = rows.filter(task=OuterRef("pk")).annotate(n=Func("pk", function="COUNT"))
-    return Subquery(counted.values("n"), output_field=IntegerField())
-
-
-def needing_review(project: Project) -> dict[str, QuerySet[Task]]:
-    tasks = tasks_in_play(project)
-    assignments = Assignment.objects.filter(stage__project=project)
-    skips = assignments.filter(state=Assignment.State.SKIPPED)
-    unfilled = Slot.objects.filter(task=OuterRef("pk"), state__in=slots.UNFILLED)
-    short = [
-        pk
-        for stage in project.stages.all()
-        for pk in short_of_people(stage).values_list("pk", flat=True)[:1000]
-    ]
-    return {
-        "stuck": tasks.filter(pk__in=short),
-        "tied": tasks.filter(state=Task.State.TIED),
-        "stale": tasks.filter(STALE),
-        "flagged": tasks.filter(pk__in=assignments.filter(FLAGGED).values("task")),
-        "skipped": tasks.filter(Exists(unfilled), pk__in=skips.values("task")),
-    }
+def review_counts(project: Project) -> dict[str, int]:
+    return queue_counts(list(project.stages.defer("guidelines")), undecided_only=True)
 
 
 def unfinished(project: Project) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from annotation.models import Document, Item, Seed
+from annotation.models import Assignment, Document, Item, Seed
 from annotation.task_types.base import Json
 from modeling.errors import InputError
 from modeling.qa.seeds import question_key
@@ -59,3 +59,19 @@ def replace(seed: Seed, fate: str, document_id: int | None = None) -> Seed | Non
     if document_id is None:
         return None
     return seed.item.seeds.create(position=seed.position, document_id=document_id)
+
+
+def bring_back(item: Item, key: str) -> bool:
+    """Use an unusable seed again, unless what replaced it has work that counts or was swapped."""
+    seed = item.seeds.filter(pk=key, fate=Seed.Fate.UNUSABLE).first()
+    if seed is None:
+        return False
+    later = item.seeds.filter(position=seed.position, pk__gt=seed.pk)
+    tasks = item.tasks.filter(stage__position=0, key__in=[task_key(other) for other in later])
+    is_worked_on = tasks.filter(assignments__state=Assignment.State.COUNTED).exists()
+    if is_worked_on or later.filter(fate=Seed.Fate.SWAPPED).exists():
+        return False
+    later.delete()
+    seed.fate = Seed.Fate.IN_USE
+    seed.save(update_fields=["fate"])
+    return True

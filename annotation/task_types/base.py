@@ -110,6 +110,10 @@ class TaskType(ABC):
         """Act on a task's result. Return True if `build` now gives another task in its place."""
         return False
 
+    def undo_follow_up(self, item: Item, key: str) -> bool:
+        """Take back what `follow_up` did. Return True if `build` now gives that task again."""
+        return False
+
     def ruling(self, payload: Json, result: Json) -> Ruling | None:
         return None
 

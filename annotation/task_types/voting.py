@@ -6,6 +6,7 @@ from typing import ClassVar
 from annotation.task_types.base import Answers, Json, Question, Resolution
 from annotation.task_types.labelling import Labelling
 from modeling.agreement import Votes, majority
+from modeling.dawid_skene import Estimate
 
 
 class Voting(Labelling):
@@ -39,3 +40,19 @@ class Voting(Labelling):
 
     def votes(self, result: Json) -> list[Votes]:
         return list(result["votes"].values())
+
+
+def ballots(answers: Answers) -> dict[str, list[tuple[str, str]]]:
+    """Return each row's votes as (voter, label)."""
+    rows = next(iter(answers.values()))["labels"] if answers else []
+    return {key: [(voter, a["labels"][key]) for voter, a in answers.items()] for key in rows}
+
+
+def weighed_labels(answers: Answers, estimate: Estimate, decision: Json) -> dict[str, str]:
+    """Return the rows' likeliest labels, but for even votes that a lead has decided."""
+    labels = {}
+    for key, cast in ballots(answers).items():
+        is_decided = key in decision and not majority(Counter(label for _, label in cast))
+        if not is_decided and (label := estimate.label(cast)):
+            labels[key] = label
+    return labels

@@ -11,11 +11,12 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from annotation import access, items
-from annotation.engine import advancing, steering
+from annotation.engine import advancing
 from annotation.items import START, items_url
 from annotation.models import Assignment, Item, Member, Project, Task
 from annotation.models.tasks import STALE
 from annotation.project_jobs import unfinished_job
+from annotation.review import actions
 
 
 def list_context(request: HttpRequest, project: Project) -> dict[str, Any]:
@@ -68,7 +69,7 @@ def clear(request: HttpRequest, member: Member) -> HttpResponse:
 @access.project_page(access.LEADS)
 def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     item = get_object_or_404(member.project.items, pk=pk)
-    kept = " Its work is kept, and you can restore it." if steering.remove(item) else ""
+    kept = " Its work is kept, and you can restore it." if actions.remove_item(item, member) else ""
     messages.success(request, f"Removed {item}.{kept}")
     return redirect(items_url(member.project))
 
@@ -77,7 +78,7 @@ def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @access.project_page(access.LEADS)
 def restore(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     item = get_object_or_404(member.project.items, pk=pk)
-    steering.restore(item)
+    actions.restore_item(item, member)
     messages.success(request, f"Restored {item}.")
     return redirect(items_url(member.project))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.engine import advancing, outlook, status, steering
+from annotation.engine import advancing, outlook, queues, rejecting, status, steering
 from annotation.models import Item, Response, Task
 from modeling.errors import InputError
 from tests.fixtures.work import add_pair, give, labels, set_overlap, take, texts, work_through
@@ -63,7 +63,7 @@ def test_a_tie_goes_to_the_lead(labelling, writing, team, new_pair):
     set_overlap(labelling, 2)
     item = new_pair()
     work_through(team[0], labelling, labels), work_through(team[1], labelling, contrastive)
-    tied = list(status.needing_review(item.project)["tied"])
+    tied = list(labelling.tasks.filter(state="tied").order_by("pk"))
     assert len(tied) == 2
     assert "tied" in status.unfinished(item.project)[item.pk]
     with pytest.raises(InputError, match="every tied row"):
@@ -183,7 +183,7 @@ def test_a_stale_task_goes_to_nobody_new(labelled, labelling, writing, team):
 
 def test_a_rejected_response_is_replaced_by_someone_elses(labelled, writing, team):
     work_through(team[1], writing, lambda task: texts(task, "Junk."))
-    steering.uncount(team[1].assignments.get())
+    rejecting.uncount(team[1].assignments.get())
     assert (fresh(labelled).references, take(team[1], writing)) == (None, None)
     work_through(team[2], writing, texts)
     assert fresh(labelled).references["common"] == ["It is fine."]
@@ -200,13 +200,13 @@ def test_the_lead_can_change_a_decision(labelling, team, new_pair):
 def test_a_rejection_that_strands_a_task_is_queued_and_can_be_taken_back(labelled, writing, team):
     labelled.project.members.exclude(pk=team[1].pk).update(role="researcher")
     work_through(team[1], writing, texts)
-    steering.uncount(rejected := team[1].assignments.get())
-    assert list(status.needing_review(labelled.project)["stuck"]) == [rejected.task]
-    steering.count_again(rejected)
+    rejecting.uncount(rejected := team[1].assignments.get())
+    assert list(queues.short_of_people(rejected.stage)) == [rejected.task]
+    rejecting.count_again(rejected)
     assert fresh(labelled).references["common"] == ["It is fine."]
-    steering.uncount(rejected)
+    rejecting.uncount(rejected)
     steering.offer_again(rejected.task)
-    assert not status.needing_review(labelled.project)["stuck"]
+    assert not status.review_counts(labelled.project)["stuck"]
     assert take(team[1], writing) == rejected.task
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from annotation.engine import outlook, status
+from annotation.engine import outlook, queues, status
 from annotation.models import Member
 from benchmark import snapshots
 from benchmark.studies import collecting, launching
@@ -81,9 +81,9 @@ def test_nobody_judges_a_summary_that_they_wrote(hotel_version):
         "zebra"
     }
     assert writer.assignments.filter(stage=stage, state="barred").exists()
-    assert status.short_of_people(stage).count() == stage.tasks.count() - 9
+    assert queues.short_of_people(stage).count() == stage.tasks.count() - 9
     add_judges(project, 2)
-    assert not status.short_of_people(stage).exists()
+    assert not queues.short_of_people(stage).exists()
 
 
 def test_identical_outputs_are_shown_once_and_all_alike_is_asked_of_nobody(product_version):
