@@ -1,4 +1,4 @@
-"""When the workflow will be finished, at the pace of the last week."""
+"""When the open work will be finished, at the pace of the last week."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -41,7 +41,7 @@ class TimeLeft:
 def time_left(
     project: Project, funnel: Funnel, works: dict[Place, Work], recent: Throughput | None
 ) -> TimeLeft:
-    left = {step.stage.pk: step.left for step in funnel.steps}
+    left = {step.stage.pk: step.left for step in funnel.steps + funnel.open_studies}
     paces = {stage: work.total(work.in_stage(works, stage).values()).pace for stage in left}
     known = [pace for pace in paces.values() if pace]
     # Stages are weighed by their tasks' length. One that nobody has timed counts as average.
@@ -59,11 +59,12 @@ def time_left(
 
 
 def _obstacle(project: Project, funnel: Funnel) -> str:
-    if not funnel.items.active:
-        return "finished" if funnel.items.done else "not_started"
+    has_tasks = any(step.left for step in funnel.every_step)
+    if not (has_tasks or funnel.items.active):
+        return "finished" if funnel.items.annotated or funnel.studies else "not_started"
     if project.state != Project.State.RUNNING:
         return project.state
-    return "" if any(step.left for step in funnel.steps) else "review"
+    return "" if has_tasks else "review"
 
 
 def _speed(project: Project, recent: Throughput, weights: dict[int, float]) -> float | None:
@@ -73,5 +74,7 @@ def _speed(project: Project, recent: Throughput, weights: dict[int, float]) -> f
     done = {stage: sum(period.by_stage[stage] for period in periods) for stage in weights}
     if sum(done.values()) < FEWEST_RESPONSES:
         return None
-    elapsed = max(now - max(periods[0].start, recent.began, project.created_at), SHORTEST_RUN)
+    # Shifts know only the hour, and the work cannot have begun before the project.
+    began = max(recent.began, min(project.created_at, recent.began + throughput.HOUR))
+    elapsed = max(now - max(periods[0].start, began), SHORTEST_RUN)
     return sum(count * weights[stage] for stage, count in done.items()) / elapsed.total_seconds()

@@ -81,7 +81,7 @@ class TermsForm(forms.Form):
         label="Platform's fee, in %", min_value=0, max_value=100, decimal_places=2
     )
     wage_floor = forms.DecimalField(
-        label="Lowest fair hourly wage", min_value=0, max_value=MOST_MONEY, decimal_places=2
+        label="Hourly wage floor", min_value=0, max_value=MOST_MONEY, decimal_places=2
     )
     pays_removed = forms.BooleanField(
         label="Pay for work that was removed or rejected",
@@ -102,7 +102,7 @@ class TeamSearch(forms.Form):
         label="Search",
         required=False,
         max_length=150,
-        widget=forms.SearchInput({"placeholder": "Name, pseudonym or platform id"}),
+        widget=forms.SearchInput({"placeholder": "Name or platform id"}),
     )
     show = forms.ChoiceField(
         required=False,

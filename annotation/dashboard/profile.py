@@ -1,13 +1,14 @@
 """How one person is doing, beside the rest of the team."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from math import sqrt
 from statistics import mean
 from typing import Any
 
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F, OuterRef, Q, Subquery
 
 from annotation.crowd import identity
 from annotation.dashboard import earnings, throughput, work
@@ -18,7 +19,7 @@ from annotation.engine import tallies
 from annotation.models import Assignment, Desk, Member, Rate, Response, Stage, Task
 from modeling import agreement
 
-RECENT = 100  # tasks handed to them, from which skips, pasting and agreement are read
+RECENT = 50  # tasks handed to them in each stage, from which skips, pasting and agreement are read
 SHOWN = 8
 Z = 1.96
 
@@ -101,7 +102,7 @@ class Profile:
 def of(person: Member) -> Profile:
     stages = {stage.pk: stage for stage in person.project.stages.all()}
     books = earnings.books(person.project, stages.values(), person)
-    newest = list(person.assignments.order_by("-pk").values_list("pk", flat=True)[:RECENT])
+    newest = _newest(person, stages.values())
     return Profile(
         person,
         *identity.platform_ids([person]).get(person.pk, ("", "")),
@@ -112,6 +113,13 @@ def of(person: Member) -> Profile:
         own_rates=[rate for (pk, _), rate in books.rates.items() if pk == person.pk],
         submitted=_submitted(stages, newest),
     )
+
+
+def _newest(person: Member, stages: Iterable[Stage]) -> list[int]:
+    """Return their recent assignments' ids, in one query of a short index range for each stage."""
+    own = Assignment.objects.filter(member=person).order_by("-pk").values("pk")
+    ranges = (Q(pk__in=own.filter(stage=stage)[:RECENT]) for stage in stages)
+    return list(Assignment.objects.filter(Q(*ranges, _connector=Q.OR)).values_list("pk", flat=True))
 
 
 def _by_stage(person: Member, stages: dict[int, Stage], newest: list[int]) -> list[InStage]:

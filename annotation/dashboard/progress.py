@@ -68,6 +68,8 @@ class Step:
     def left(self) -> int:
         """Estimate the responses still to be given, hidden checks included."""
         stage, reached = self.stage, self.passed + self.here
+        if stage.is_closed:
+            return 0
         new_tasks = self.coming * self.tasks / reached if reached else 0
         each = self._places_a_task()
         later_votes = self.counts[Task.State.OPEN] * (each - stage.first_places)

@@ -38,7 +38,8 @@ def active_time(seconds: float | None) -> str:
         return UNKNOWN
     if seconds < 100:
         return f"{seconds:.0f}\xa0s"
-    return f"{seconds / 60:.1f}\xa0min" if seconds < 3600 else f"{seconds / 3600:,.1f}\xa0h"
+    count, unit = (seconds / 60, "min") if seconds < 3600 else (seconds / 3600, "h")
+    return f"{count:,.{int(count < 10)}f}\xa0{unit}"
 
 
 @register.filter

@@ -38,14 +38,17 @@ def _earners(
     request: HttpRequest, project: Project, accounts: dict[int, earnings.Account]
 ) -> dict[str, object]:
     owed = {pk: account.owed for pk, account in accounts.items()}
-    most_owed_first = sorted(owed, key=lambda pk: (-owed[pk], pk))
+    low = [pk for pk, account in accounts.items() if account.is_below_floor]
+    shows_low = bool(low) and request.GET.get("show") == "low"
+    most_owed_first = sorted(low if shows_low else owed, key=lambda pk: (-owed[pk], pk))
     page = Paginator(most_owed_first, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
     people = project.members.select_related("user").in_bulk(list(page))
     return {
         "page": page,
         "earners": [(people[pk], accounts[pk]) for pk in page],
         "people_owed": sum(map(bool, owed.values())),
-        "below_floor": sum(account.is_below_floor for account in accounts.values()),
+        "below_floor": len(low),
+        "shows_low": shows_low,
     }
 
 

@@ -10,7 +10,8 @@ from annotation import access
 from annotation.crowd.platforms import PLATFORMS
 from annotation.dashboard import profile, rates
 from annotation.dashboard.forms import OwnRateForm
-from annotation.models import Member, Project
+from annotation.engine import stopping
+from annotation.models import Member, Project, Role
 
 
 def _person(lead: Member, pk: int) -> Member:
@@ -23,6 +24,8 @@ def _page(request: HttpRequest, person: Member, form: OwnRateForm | None = None)
         "person": person,
         "profile": found,
         "platform": found.platform and PLATFORMS[found.platform].id_name,
+        "poor": stopping.examples(person) if person.stop_reason else [],
+        "roles": Role.choices,
         "currency": found.account.terms.currency,
         "form": form or OwnRateForm(stages=found.every_stage),
         "is_changeable": person.project.state != Project.State.ARCHIVED,

@@ -10,8 +10,8 @@ from annotation.dashboard import payouts, rates
 from annotation.models import Assignment, Desk, Member, Payout, Project, Rate, Response, Shift
 
 # The share of the work that was done on each day, up to today.
-DAYS = (3, 7, 10, 6, 0, 2, 11, 14, 9, 12, 5)
-PAID_DAYS = 6
+DAYS = (2, 5, 8, 10, 7, 1, 0, 9, 12, 14, 11, 13, 3, 6)
+PAID_DAYS = 7
 # For each stage: a task's usual seconds, and its rate.
 STAGES = {
     "label": (48, "0.20", Rate.Basis.TASK),

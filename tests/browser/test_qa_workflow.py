@@ -58,7 +58,7 @@ def test_from_amazon_questions_to_coqasum_files_and_lexrank(site, new_page, shar
 
     annotators = steps.invite_annotators(lead, new_page)
     lead.reload()
-    steps.click(lead, "Make ann a writer")
+    steps.click(lead, "Make a writer: ann")
     for name, page in annotators.items():
         rewrite_everything(page, name, is_careless=name == "cat")
     polish_everything(annotators["ann"])

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotation.dashboard import overview, profile
 from annotation.dashboard.profile import Accuracy
-from annotation.engine import responding
+from annotation.engine import responding, standalone
 from annotation.models import Project, Shift, Stage
 from tests.fixtures.work import give, labels, take, work_through
 
@@ -58,6 +58,18 @@ def test_time_left_follows_the_last_weeks_pace(project, labelling, annotator, ne
     assert busy.time_left.seconds / 86_400 == pytest.approx(6 * 6.5 / 13, abs=0.25)
     project.state = Project.State.PAUSED
     assert overview.of(project).time_left.reason == "paused"
+
+
+def test_an_open_study_is_work_ahead(project, labelling):
+    study = Stage.objects.get(pk=labelling.pk)
+    study.pk, study.key, study.position, study.is_standalone = None, "study", 2, True
+    study.save()
+    standalone.add_tasks(study, [standalone.Request({"aspect": ""})] * 4)
+    found = overview.of(project)
+    assert (found.time_left.responses, found.funnel.open_studies[0].places) == (12, 12)
+    standalone.close(study)
+    found = overview.of(project)
+    assert (found.time_left.reason, found.funnel.open_studies) == ("finished", [])
 
 
 def test_a_young_campaign_is_shown_by_the_hour(project, labelling, annotator):
