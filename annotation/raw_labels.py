@@ -8,9 +8,12 @@ from typing import Any
 import orjson
 from django.db.models import TextField
 from django.db.models.functions import Cast
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from annotation.models import Assignment, Project, Response, Task
 
+MEDIA_TYPE = "application/jsonl"
 ITEMS_A_QUERY = 100
 
 
@@ -41,6 +44,12 @@ def blocks(project: Project) -> Iterator[bytes]:
     remaining = lines(project)
     while block := b"".join(islice(remaining, 200)):
         yield block
+
+
+def download(project: Project) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{project.slug}-responses.jsonl")
+    headers = {"Content-Disposition": disposition}
+    return StreamingHttpResponse(blocks(project), MEDIA_TYPE, headers=headers)
 
 
 def _raw(field: str) -> Cast:

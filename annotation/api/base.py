@@ -144,6 +144,10 @@ class ApiView(APIView):
         self.token = request.auth if isinstance(request.auth, Token) else None
         self.admit(**kwargs)
 
+    def finalize_response(self, request: Request, response: Any, /, *_: Any, **__: Any) -> Any:
+        """DRF passes the path's arguments on by name, and one may be called `response`."""
+        return super().finalize_response(request, response)
+
     def admit(self, **arguments: Any) -> None:
         if self.token and not self.takes_tokens:
             raise PermissionDenied("A token cannot do this. Sign in with a browser.")

@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 Json = dict[str, Any]
 WORDS = {"integer": "whole number", "string": "text", "boolean": "true or false", "": "any JSON"}
 FORMATS = {"binary": "file", "date-time": "date and time", "date": "date"}
+COUNTABLE = ("whole number", "number", "text", "file", "object")
 BLANKS = {"string": "", "array": [], "object": {}, "boolean": False, "integer": 1, "number": 1}
 MARKDOWN = MarkdownIt("js-default")  # which escapes HTML
 
@@ -115,7 +116,7 @@ class Reference:
         kind = schema.get("type", "")
         if kind == "array":
             inner = self._kind(self._resolved(schema["items"]))
-            return "list" if inner in ("object", WORDS[""]) else f"list, each {inner}"
+            return f"list of {inner}s" if inner in COUNTABLE else "list"
         return FORMATS.get(schema.get("format", "")) or WORDS.get(kind, kind)
 
     def _example(self, schema: Json) -> Any:

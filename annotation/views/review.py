@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
-from django.utils.http import content_disposition_header
 
 from annotation import access, raw_labels
 from annotation.engine import status
@@ -96,12 +95,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
 
 @access.project_page(access.LEADS)
 def responses(request: HttpRequest, member: Member) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"{member.project.slug}-responses.jsonl")
-    return StreamingHttpResponse(
-        raw_labels.blocks(member.project),
-        content_type="application/jsonl",
-        headers={"Content-Disposition": disposition},
-    )
+    return raw_labels.download(member.project)
 
 
 urlpatterns = [
