@@ -24,9 +24,15 @@ def repetition(text: str) -> str | None:
 
 def pasting(text: str, sources: Iterable[str]) -> str | None:
     words = tokens(text)
-    known = {run for source in sources for run in _runs(tokens(source), RUN)}
-    starts = (at for at, run in enumerate(_runs(words, RUN)) if run in known)
-    copied = {at + step for at in starts for step in range(RUN)}
+    # A source that is shorter than a run counts whole.
+    known = {run for s in map(tokens, sources) for run in _runs(s, RUN) or [tuple(s)]}
+    copied = {
+        at + step
+        for length in range(2, RUN + 1)
+        for at, run in enumerate(_runs(words, length))
+        if run in known
+        for step in range(length)
+    }
     is_pasted = len(words) >= FEWEST_PASTED and len(copied) >= PASTED_SHARE * len(words)
     return "It is copied from the source, not put in your own words." if is_pasted else None
 

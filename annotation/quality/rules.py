@@ -141,4 +141,5 @@ def _top_up_checks(stage: Stage, by: Member | None, report: Report) -> None:
         return
     report.done.append(f"Added {checks.counted(made, checks.GOLD)}.")
     if made < missing:
-        report.left.append(f"Add {missing - made} more hidden checks once more tasks are resolved.")
+        lacking = checks.counted(missing - made, checks.GOLD)
+        report.left.append(f"Add {lacking} when more tasks are resolved.")

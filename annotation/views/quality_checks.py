@@ -60,6 +60,7 @@ def _check(member: Member, pk: int) -> Check:
 @access.project_page(access.LEADS)
 def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     check = _check(member, pk)
+    kind, payload = task_types.of(check.stage), check.task.payload
     form = KeyForm(request.POST or None, check=check)
     if form.is_valid():
         try:
@@ -78,7 +79,7 @@ def detail(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         check=check,
         form=form,
         doubts=doubts.of(check),
-        context=task_types.of(check.stage).context(check.task.payload),
+        context=kind.context(payload) or ("Written from", kind.outline(payload)),
         page=page,
         answers=[answers.marked(check, response) for response in page],
     )

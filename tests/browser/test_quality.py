@@ -7,7 +7,7 @@ def test_a_lead_edits_guidelines_and_tries_the_practice_round(lead, page_for):
     page = page_for(lead)
     page.goto("/projects/hotels/quality/label/guidelines/")
     page.get_by_label("Markdown").fill("# Be kind\n\n| a | b |\n|:-|-:|\n| 1 | <b>2</b> |")
-    expect(page.locator("#preview h3")).to_have_text("Be kind")
+    expect(page.locator("#preview h3")).to_have_text(["Be kind"])
     expect(page.locator("#preview td").last).to_have_text("<b>2</b>")
     page.get_by_role("button", name="Save a new version").click()
     expect(page.get_by_role("status")).to_contain_text("version 2")

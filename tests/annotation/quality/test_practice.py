@@ -108,7 +108,9 @@ def test_writing_rounds_pass_other_words_and_fail_other_topics(project, task_typ
         )
         assert [mark for mark in own if not mark.is_right] == []
         assert 2 * sum(mark.is_right for mark in other) < len(other)
+        pasted = " ".join(kind.material(task.payload))
         for part, models in task.key["models"].items():
+            assert kind.shortfall(task.payload, part, pasted, models)
             assert not any(kind.shortfall(task.payload, part, text, models) for text in models)
 
 

@@ -20,5 +20,5 @@ def test_the_recommended_controls_keep_what_a_lead_has_set(resolved, labelling, 
     assert (labelling.fastest_wpm, labelling.redoes_stopped) == (900, True)
     assert (labelling.practice_size, labelling.gold_size) == (5, 4)
     assert report.done[-1] == "Added 4 hidden checks."
-    assert report.left == ["Add 16 more hidden checks once more tasks are resolved."]
+    assert report.left == ["Add 16 hidden checks when more tasks are resolved."]
     assert rules.turn_on_recommended(labelling, lead).done == []
