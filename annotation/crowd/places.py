@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotation.engine import claiming, slots
@@ -27,11 +27,9 @@ def silent(link: CrowdLink) -> Q:
     """Match visits that have not lately begun, submitted a task or saved a draft."""
     now = timezone.now()
     since = now - timedelta(minutes=patience_minutes(link))
-    leases = link.stage.slots.filter(
-        state=Slot.State.LEASED, member=OuterRef("worker__member"), expires_at__gt=now
-    )
+    leases = link.stage.slots.filter(state=Slot.State.LEASED, expires_at__gt=now)
     no_submit = Q(desk__last_at__isnull=True) | Q(desk__last_at__lt=since)
-    return Q(changed_at__lt=since) & no_submit & ~Q(Exists(leases))
+    return Q(changed_at__lt=since) & no_submit & ~Q(worker__member__in=leases.values("member"))
 
 
 def forfeited(link: CrowdLink) -> QuerySet[Visit]:
