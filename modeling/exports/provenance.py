@@ -37,7 +37,8 @@ class Record:
     def read(cls, stored: dict[str, Any]) -> "Record | None":
         if not stored:
             return None
-        return cls(**stored | {"stages": [StageWork(**stage) for stage in stored["stages"]]})
+        stages = [StageWork(**stage) for stage in stored["stages"]]
+        return cls(stages, stored["sentences"], stored["sentences_by_lead"])
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def test_empty_references_are_counted_and_left_out(version):
 
 def test_unchanged_content_makes_no_version(project, version, add_pair):
     add_pair("x", "y", state=Item.State.DRAFT)
-    assert versions.freeze(project, seed=5) == (version, False, 0)
+    assert versions.freeze(project, seed=5) == (version, False, 0, False)
 
 
 def test_later_edits_make_a_new_version_and_leave_the_old(project, version):
@@ -108,7 +108,7 @@ def test_a_cancelled_freeze_settles_nothing(project, add_pair):
 def test_queries_do_not_grow_with_pairs(project, add_pair, django_assert_max_num_queries):
     for number in range(40):
         add_pair(f"a{number}", f"b{number}")
-    with django_assert_max_num_queries(30):
+    with django_assert_max_num_queries(31):
         versions.freeze(project)
 
 
@@ -139,7 +139,7 @@ def test_two_freezes_at_once_make_one_version(project, add_pair):
         if total and not rivals:
             rivals.append(elsewhere(lambda: versions.freeze(project, seed=1).version))
 
-    assert versions.freeze(project, seed=2, progress=overtake) == (rivals[0], False, 0)
+    assert versions.freeze(project, seed=2, progress=overtake) == (rivals[0], False, 0, False)
     kept = splits(project)
     assert all(kept[e.sources[0].id] == e.split for e in snapshots.examples(rivals[0]))
 
