@@ -33,4 +33,4 @@ def turn_on(slug: str, quota: int) -> str:
     link = stage.crowd_links.create(
         token="timed", platform="prolific", places=1, tasks_each=quota, consent="I agree."
     )
-    return reverse("crowd_enter", args=[link.token]) + f"?PROLIFIC_PID={'a' * 24}"
+    return reverse("crowd_enter", args=[link.token])

@@ -30,7 +30,7 @@ def labelling_project(
 
 def campaign_project(data: Path, *, responses: int, slug: str = "big") -> str:
     """Add a campaign in full swing, with about so many responses, and return its slug."""
-    run(data, "perf.campaign", "fill", slug, responses)
+    run(data, "perf.large_project", "fill", slug, responses)
     run(data, "perf.surroundings", "furnish", slug)
     return slug
 

@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver
 
 from annotation import project_jobs, projects
 from annotation.accounts import links
+from annotation.engine.queues import QUEUES
 from annotation.models import Check, CrowdLink, Project, Role, Seed, Task, Visit
 from benchmark.models import Run, Study
 
@@ -34,9 +35,12 @@ QUERIES = {
         "edited=on",
         "after={review}",
     ],
-    "imports": [LAST_PAGE],
+    "review": [f"queue={key}" for key in QUEUES],
+    "log": ["name=owner", "name={pseudonym}"],
+    "imports": [LAST_PAGE, "search=lyon"],
     "pairs": ["state=", "state=done", f"state=&{LAST_PAGE}"],
-    "aspects": ["q=breakfast", "view=unsure", "pair={pairs}", LAST_PAGE],
+    "aspects": ["q=breakfast", "view=unsure", "pair={pairs}", LAST_PAGE, "everywhere=on"],
+    "pairs_supply": ["reviews=3&min_words=1&max_words=150&seed=0&count=20"],
     "people": [LAST_PAGE, "q=lena", "sort=-done"],
     "pay": [LAST_PAGE],
     "jobs": [LAST_PAGE],
@@ -44,11 +48,7 @@ QUERIES = {
     "version": [LAST_PAGE],
     "examples": [LAST_PAGE],
 }
-# These are left out. The first three answer a form while somebody types, from the whole corpus.
 NOT_TIMED = {
-    "pairs_supply",
-    "pairs_suggest",
-    "compare_suggest",
     "compare_status",  # needs a model at work
     "run_curve",  # needs a trained model
     "upload",  # shows one uploaded file
@@ -122,7 +122,7 @@ def _filled(route: str, examples: list[dict[str, Any]]) -> tuple[str, dict[str, 
 
 
 def _examples(project: Project) -> dict[str, Any]:
-    """Return a value for each kind of argument, by the folder before it, by its name, or by both."""
+    """Return a value for each kind of argument, by the folder before it, its name, or both."""
 
     def last(rows: Any, column: str = "pk") -> Any:
         return rows.order_by("pk").values_list(column, flat=True).last()
@@ -147,6 +147,7 @@ def _examples(project: Project) -> dict[str, Any]:
         "task": last(project.members.get(role=Role.LEAD).assignments.filter(stage=stage), "task"),
         "checks": last(Check.objects.filter(stage=stage)),
         "crowd": CrowdLink.objects.filter(stage=stage).values_list("pk", flat=True).first(),
+        "guidelines": 1,
         "step": "consent",
         "visits": last(Visit.objects.filter(link__stage=stage)),
         "sheets": last(project.payouts, "number"),

@@ -1,7 +1,6 @@
 """The annotate cycle with every control on and off, and every lead page at two sizes."""
 
 import argparse
-import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -11,15 +10,17 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
-from perf import fixtures
+from perf import crowd, fixtures
 from perf.annotate import Cycle, in_turns, labeller
 from perf.client import Client
-from perf.site import follow_link, running_site
+from perf.site import running_site
 
 SLUG = "big"
 # In all, fewer cycles than would use the pool of hidden checks up.
 CYCLE_ROUNDS, CYCLES_A_ROUND = 30, 30
 PAGE_ROUNDS, LOADS_A_ROUND = 3, 3
+# Asked to, these read all of the corpus, and no response. They are reported apart.
+WHOLE_CORPUS = ("import/?search", "aspects/?everywhere", "pairs/supply/", "pairs/suggest/")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,25 +66,17 @@ def _annotator(tasks: int, last_vote: bool, *, has_controls: bool) -> Iterator[C
     with tempfile.TemporaryDirectory(prefix="sumbench-pages-") as folder:
         data = Path(folder)
         slug = fixtures.labelling_project(data, tasks=tasks, last_vote=last_vote)
-        api = f"api/projects/{slug}/stages/label"
+        api = f"/api/projects/{slug}/stages/label"
         with running_site("--no-workers", data=data) as site:
             if not has_controls:
                 username = fixtures.run(data, "perf.controls", "leave_off", slug)
-                yield labeller(site.sign_in(username), f"/{api}")
+                yield labeller(site.sign_in(username), api)
                 return
-            client = Client(site.url)
-            visit = _consent(client, fixtures.run(data, "perf.controls", "turn_on", slug, tasks))
-            follow_link(client, f"{visit}projects/{slug}/work/label/")
-            cycle = labeller(client, visit + api, seconds=20, guidelines_version=1)
+            path = fixtures.run(data, "perf.controls", "turn_on", slug, tasks)
+            worker = crowd.enter(site.url, {"url": path, "platform": "prolific"}, "a" * 24)
+            cycle = labeller(worker, api, seconds=20, guidelines_version=1)
             cycle()  # the practice round
             yield cycle
-
-
-def _consent(client: Client, link: str) -> str:
-    """Enter as a crowd worker, and return the address that their work lies under."""
-    page = client.call("GET", link).text
-    hidden = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page))
-    return client.call("POST", link, data=hidden | {"agree": "on"}).url.removesuffix("visit/")
 
 
 def measure_pages(options: argparse.Namespace) -> dict[str, Any]:
@@ -95,6 +88,7 @@ def measure_pages(options: argparse.Namespace) -> dict[str, Any]:
             surveys[size] = fixtures.run(data, "perf.lead_pages", "survey", SLUG)
             clients[size] = stack.enter_context(running_site("--no-workers", data=data)).sign_in()
         pages = {label: _time_page(label, surveys, clients) for label in surveys["large"]}
+    apart = {label: pages.pop(label) for label in list(pages) if label.startswith(WHOLE_CORPUS)}
     slowest = max(pages, key=lambda label: pages[label]["growth"])
     grown = [label for label, p in pages.items() if p["large_queries"] > p["small_queries"]]
     return {
@@ -104,6 +98,7 @@ def measure_pages(options: argparse.Namespace) -> dict[str, Any]:
         "more_queries_when_large": grown,
         "responses": {"small": options.small, "large": options.large},
         "each": pages,
+        "whole_corpus": apart,
     }
 
 

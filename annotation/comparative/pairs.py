@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.models import Document, Entity, Item, Project, Sentence, Side
 from modeling import pairing
@@ -56,21 +56,22 @@ class Supply:
 
 
 def supply(project: Project, rules: Rules, *, same_region: bool = True) -> Supply:
-    entities = list(project.entities.all())
-    sides = Side.objects.filter(item__project=project)
-    paired = set(sides.values_list("entity", flat=True))
-    counts = rules.usable(project).values("entity").annotate(texts=Count("text", distinct=True))
-    enough = set(counts.filter(texts__gte=rules.reviews).values_list("entity", flat=True)) - paired
+    is_paired = Exists(Side.objects.filter(entity=OuterRef("pk")))
+    unpaired, total = project.entities.filter(~is_paired), project.entities.count()
+    entities = list(unpaired)
+    usable = rules.usable(project).filter(entity__in=unpaired)
+    counts = usable.values("entity").annotate(texts=Count("text", distinct=True))
+    enough = set(counts.filter(texts__gte=rules.reviews).values_list("entity", flat=True))
     free = {entity.key: entity for entity in entities if entity.pk in enough}
-    if same_region and any(entity.region for entity in entities):
+    if same_region and project.entities.exclude(region="").exists():
         regions = {key: entity.region.casefold() for key, entity in free.items() if entity.region}
     else:
         regions = dict.fromkeys(free, "")
     pairs = [(free[a], free[b]) for a, b in pairing.disjoint_pairs(regions, seed=rules.seed)]
     return Supply(
         pairs=pairs,
-        paired_already=len(paired),
-        too_few_reviews=len(entities) - len(paired) - len(free),
+        paired_already=total - len(entities),
+        too_few_reviews=len(entities) - len(free),
         without_partner=len(free) - 2 * len(pairs),
     )
 

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -55,7 +56,7 @@ def supply(request: HttpRequest, member: Member) -> HttpResponse:
 def suggest(request: HttpRequest, member: Member) -> HttpResponse:
     typed = (request.GET.get("a") or request.GET.get("b") or "").replace("\0", "")
     matches = Q(name__icontains=typed) | Q(key__istartswith=typed)
-    entities = member.project.entities.filter(matches).order_by("name", "key")[:20]
+    entities = member.project.entities.filter(matches).order_by(Lower("name"), "pk")[:20]
     return render(request, "pairs/suggestions.html", {"entities": entities})
 
 

@@ -40,12 +40,16 @@ def desk(request: HttpRequest, member: Member, stage: str, task: int | None = No
 def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     found = get_object_or_404(member.project.stages, key=stage)
     assignments = own_work.history(member, found)
-    page = Paginator(assignments, 50).get_page(request.GET.get("page"))
+    # Only a study bars anyone. Elsewhere the ids are counted and paged from an index alone.
+    ids = assignments if found.is_standalone else member.assignments.filter(stage=found)
+    page = Paginator(ids.order_by("-pk").values("pk"), 50).get_page(request.GET.get("page"))
+    shown = assignments.filter(pk__in=[row["pk"] for row in page])
+    mending = found.assignments.filter(state=Assignment.State.SENT_BACK)
     context = {
         "stage": found,
         "page": page,
-        "tasks": [own_work.listed(assignment, found) for assignment in page],
-        "sent_back": assignments.filter(state=Assignment.State.SENT_BACK).count(),
+        "tasks": [own_work.listed(assignment, found) for assignment in shown],
+        "sent_back": list(mending.values_list("member", flat=True)).count(member.pk),
     }
     return render(request, "work/history.html", context)
 

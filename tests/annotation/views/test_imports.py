@@ -180,7 +180,7 @@ def test_a_qa_project_offers_its_own_fields_and_words(shop, upload, submit, run_
     submit(start=True, entity="0", answer="2")
     run_jobs()
     result = lead_client.get(Import.objects.get().get_absolute_url())
-    assert f'href="{reverse("seeds", args=["shop"])}">Next: choose products' in result.text
+    assert f'href="{reverse("seeds", args=["shop"])}?add#add">Next: choose products' in result.text
     assert "Categories" in lead_client.get(SHOP).text
     page = lead_client.get(reverse("entity", args=["shop", Entity.objects.get().pk]))
     shown = [(asked, [a.text for a in answers]) for asked, answers in page.context["questions"]]
