@@ -18,8 +18,8 @@ class Request:
 
 def add_tasks(stage: Stage, requests: list[Request]) -> list[Task]:
     tasks = [
-        Task(stage=stage, key=str(number), title=f"Task {number}", payload=request.payload)
-        for number, request in enumerate(requests, start=1)
+        Task(stage=stage, key=str(n), title=f"Task {n}", topic="", payload=request.payload)
+        for n, request in enumerate(requests, start=1)
     ]
     slots.create_with(tasks, stage)
     Assignment.objects.bulk_create(
