@@ -36,14 +36,14 @@ class NewTokenReply(serializers.Serializer):
     token = TokenReply()
 
 
-class AccountReply(serializers.Serializer):
+class IdentityReply(serializers.Serializer):
     username = serializers.CharField()
     may_create_projects = serializers.BooleanField()
     token = TokenReply(allow_null=True, help_text="The token that this request showed.")
 
 
 class Me(AccountView):
-    @endpoint(reply=AccountReply)
+    @endpoint(reply=IdentityReply)
     def get(self) -> dict[str, Any]:
         """Say whose account this is."""
         return {

@@ -146,3 +146,10 @@ def test_people_are_invited_promoted_and_removed(lead_api, lead, annotator, clie
     assert (annotator.role, annotator.is_writer, annotator.is_active) == ("researcher", True, False)
     own = f"members/{lead.pk}/membership/"
     assert "needs a lead" in lead_api.refusal("patch", own, {"role": "annotator"})
+
+
+def test_the_raw_labels_are_those_of_the_page(lead_api, lead, new_pair, client_for):
+    new_pair()
+    sent = b"".join(lead_api.client.get("/api/projects/hotels/responses.jsonl"))
+    assert sent.count(b"\n") == 2
+    assert sent == b"".join(client_for(lead).get("/projects/hotels/responses.jsonl"))
