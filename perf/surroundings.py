@@ -7,7 +7,7 @@ from django.db import transaction
 from annotation import projects
 from annotation.authorship import scanning
 from annotation.dashboard import payouts, rates
-from annotation.models import Desk, Member, Project, Role, Visit
+from annotation.models import Desk, Member, Payout, Project, Role, Visit
 from benchmark import versions
 from benchmark.studies import launching
 from benchmark.studies.design import Design
@@ -60,7 +60,7 @@ def _finished_visit(project: Project, desk: Desk) -> dict[str, object]:
 def _pay(lead: Member) -> None:
     labelling, writing = lead.project.workflow_stages
     rates.set_rate(lead, labelling, basis="task", amount=Decimal("0.10"))
-    payouts.record(lead, payouts.draw_up(lead))
+    payouts.settle(lead, payouts.draw_up(lead), Payout.State.PAID)
     rates.set_rate(lead, writing, basis="hour", amount=Decimal(15))
 
 
