@@ -208,36 +208,36 @@ class Overrule(ReviewView):
 
 class Edit(ReviewView):
     @endpoint(body=ResponseEditBody, reply=LogEntryReply)
-    def post(self, task: int, response: int) -> LogEntry:
+    def post(self, task: int, assignment: int) -> LogEntry:
         """Add a revision of a written response, in your own words."""
-        assignment, body = self.assignment(task, response), self.body()
-        return actions.edit(assignment, body["texts"], body["revision"], self.member)
+        found, body = self.assignment(task, assignment), self.body()
+        return actions.edit(found, body["texts"], body["revision"], self.member)
 
 
 class SendBack(ReviewView):
     @endpoint(body=SendBackBody, reply=LogEntryReply)
-    def post(self, task: int, response: int) -> LogEntry:
+    def post(self, task: int, assignment: int) -> LogEntry:
         """Send a response back to its author, with a comment."""
-        assignment = self.assignment(task, response)
-        return actions.send_back(assignment, self.body()["comment"], self.member)
+        found = self.assignment(task, assignment)
+        return actions.send_back(found, self.body()["comment"], self.member)
 
 
 class Reject(ReviewView):
     @endpoint(reply=LogEntryReply)
-    def post(self, task: int, response: int) -> LogEntry:
+    def post(self, task: int, assignment: int) -> LogEntry:
         """Stop counting a response, and give its place to someone else."""
-        return actions.reject(self.assignment(task, response), self.member)
+        return actions.reject(self.assignment(task, assignment), self.member)
 
 
 class CountAgain(ReviewView):
     @endpoint(reply=LogEntryReply)
-    def post(self, task: int, response: int) -> LogEntry:
+    def post(self, task: int, assignment: int) -> LogEntry:
         """Count a rejected or late response, in a new place if none is free."""
-        return actions.count_again(self.assignment(task, response), self.member)
+        return actions.count_again(self.assignment(task, assignment), self.member)
 
 
 TASK = "review/tasks/<int:task>/"
-RESPONSE = f"{TASK}responses/<int:response>/"
+RESPONSE = f"{TASK}responses/<int:assignment>/"
 urlpatterns = [
     path("review/queues/", Queues.as_view()),
     path("review/queues/<slug:queue>/", OneQueue.as_view()),

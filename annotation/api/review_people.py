@@ -19,6 +19,7 @@ class ReachReply(serializers.Serializer):
     uncounted = serializers.IntegerField(help_text="Late or sent back.")
     items = serializers.IntegerField()
     later = serializers.IntegerField(help_text="Begun tasks that were built on these responses.")
+    is_partial = serializers.BooleanField(help_text="`items` and `later` are lower bounds.")
 
 
 class RemovalBody(serializers.Serializer):

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
 
 from annotation.engine import claiming, slots
 from annotation.models import Assignment, Item, Member, Role, Slot, Stage, Task
-from annotation.models.tasks import AWAITING, FLAGGED, PASSED_OVER, UNDECIDED, UNREVIEWED
+from annotation.models.tasks import AWAITING, FLAGGED, PASSED_OVER, STALE, UNDECIDED, UNREVIEWED
 
 State = Assignment.State
 # With so many people beyond its overlap, a stage is not searched for stuck tasks.
@@ -38,30 +39,30 @@ class Queue:
     is_worst_first: bool = False
     needs_decision: bool = True
 
-    def task_ids(
-        self, stages: Sequence[Stage], limit: int, after: Place | None = None
-    ) -> list[int]:
-        """Return tasks stage by stage, the oldest or the worst first."""
-        if after is None:
-            return list(self._ordered(self.rows(stages))[:limit])
-        rest = self.rows([stage for stage in stages if stage.pk == after.stage])
-        later = self.rows([stage for stage in stages if stage.pk > after.stage])
-        parts = (rest.filter(self._beyond(after)), later)
-        return [pk for part in parts for pk in self._ordered(part)[:limit]][:limit]
+    def count(self, stages: Sequence[Stage], limit: int) -> int:
+        return len(self._ids(self.rows(stages))[:limit])
 
     def tasks(self, stages: Sequence[Stage], limit: int, after: Place | None = None) -> list[Task]:
-        ids = self.task_ids(stages, limit, after)
-        found = Task.objects.select_related("stage", "item").filter(pk__in=ids)
+        """Return tasks stage by stage, the oldest or the worst first."""
+        later = [stage for stage in stages if after is None or stage.pk > after.stage]
+        wanted = Q(pk__in=self._ids(self.rows(later))[:limit])
+        if after:
+            rest = self.rows([stage for stage in stages if stage.pk == after.stage])
+            wanted |= Q(pk__in=self._ids(rest.filter(self._beyond(after)))[:limit])
+        found = Task.objects.select_related("stage", "item").filter(wanted)
         found = found.defer("payload", "result", "item__references", "item__extras")
-        return sorted(found, key=lambda task: ids.index(task.pk))
+        return sorted(found, key=attrgetter(*self._order("pk")))[:limit]
 
     def holds(self, task: Task) -> bool:
         return self.rows([task.stage]).filter(**{self.task_column: task.pk}).exists()
 
-    def _ordered(self, rows: QuerySet[Any]) -> QuerySet[Any, int]:
-        order = ["stage_id", *(["agreement"] if self.is_worst_first else []), self.task_column]
-        ids = rows.order_by(*order).values_list(self.task_column, flat=True)
-        return ids if self.task_column == "pk" else ids.distinct()
+    def _order(self, task_column: str) -> list[str]:
+        return ["stage_id", *(["agreement"] if self.is_worst_first else []), task_column]
+
+    def _ids(self, rows: QuerySet[Any]) -> QuerySet[Any, int]:
+        return rows.order_by(*self._order(self.task_column)).values_list(
+            self.task_column, flat=True
+        )
 
     def _beyond(self, place: Place) -> Q:
         newer = Q(**{f"{self.task_column}__gt": place.task})
@@ -81,7 +82,7 @@ def short_of_people(stage: Stage) -> QuerySet[Task]:
 
 
 def _stuck(stages: Sequence[Stage]) -> QuerySet[Task]:
-    short = Q(pk__in=[])
+    short = Q(pk=0)  # none
     for stage in stages:
         people = _people(stage, stage.overlap + AMPLE_PEOPLE)
         if len(people) < stage.overlap + AMPLE_PEOPLE:
@@ -125,7 +126,8 @@ def _disputed(stages: Sequence[Stage]) -> QuerySet[Task]:
 
 def _flagged(stages: Sequence[Stage]) -> QuerySet[Assignment]:
     flags = Assignment.objects.filter(FLAGGED, stage__in=[stage.pk for stage in stages])
-    flags = flags.exclude(task__state=Task.State.RETIRED)
+    earlier = Assignment.objects.filter(FLAGGED, task=OuterRef("task"), pk__lt=OuterRef("pk"))
+    flags = flags.filter(~Exists(earlier)).exclude(task__state=Task.State.RETIRED)
     return flags.exclude(task__item__state=Item.State.WITHDRAWN)
 
 
@@ -167,7 +169,7 @@ _QUEUES = [
         "Waiting",
         "These rest on work that is being done again, and need nothing from you. "
         "One moves to Stale only if that work comes out differently.",
-        lambda stages: _tasks(stages, AWAITING),
+        lambda stages: _tasks(stages, STALE, AWAITING),
         needs_decision=False,
     ),
 ]

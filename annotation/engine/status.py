@@ -51,7 +51,7 @@ def waiting_for(stage: Stage) -> QuerySet[Item]:
 def queue_counts(stages: list[Stage], *, undecided_only: bool = False) -> dict[str, int]:
     """Count the tasks of each review queue, up to COUNT_LIMIT."""
     wanted = (q for q in queues.QUEUES.values() if q.needs_decision or not undecided_only)
-    return {queue.key: len(queue.task_ids(stages, COUNT_LIMIT)) for queue in wanted}
+    return {queue.key: queue.count(stages, COUNT_LIMIT) for queue in wanted}
 
 
 def review_counts(project: Project) -> dict[str, int]:

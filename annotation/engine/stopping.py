@@ -76,6 +76,7 @@ def excuse(member: Member) -> None:
 
 
 def lift(member: Member) -> None:
+    list(member.desks.select_for_update(no_key=True).order_by("pk"))  # before any slot
     member.stop_reason = ""
     member.save(update_fields=["stop_reason"])
     # The stop gave away the slots that were kept for them.

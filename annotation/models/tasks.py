@@ -100,8 +100,6 @@ class Task(models.Model):
             models.Index(fields=["stage", "id"], name="tasks_in_order"),
             models.Index(fields=["stage", "state"], name="tasks_by_state"),
             models.Index(fields=["stage", "id"], condition=STALE, name="stale_tasks"),
-            models.Index(fields=["stage", "id"], condition=UNDECIDED, name="undecided_tasks"),
-            models.Index(fields=["stage", "id"], condition=AWAITING, name="awaiting_tasks"),
             models.Index(
                 fields=["stage", "state", "id"], condition=PASSED_OVER, name="skipped_tasks"
             ),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 
+from annotation import task_types
 from annotation.engine import advancing, editing, rejecting, settling, steering
 from annotation.models import Assignment, Item, LogEntry, Member, Task
 from annotation.review import journal, log, reverting
@@ -79,6 +80,14 @@ def save_labels(task: Task, labels: dict[str, str], by: Member) -> LogEntry:
 def overrule(task: Task, text: str, by: Member) -> LogEntry:
     summary = "Overruled the automatic choice." if text else "Made the choice automatic again."
     return _logged(by, task, summary, lambda: steering.overrule(task, text))
+
+
+def save_choice(task: Task, text: str, by: Member) -> LogEntry:
+    """Accept the option that is chosen already, or overrule it with another."""
+    ruling = task_types.of(task.stage).ruling(task.payload, task.result) if task.result else None
+    if ruling and any(option.is_chosen and option.text == text for option in ruling.options):
+        return perform("accept", task, by)
+    return overrule(task, text, by)
 
 
 def edit(assignment: Assignment, texts: dict[str, str], revision: int, by: Member) -> LogEntry:

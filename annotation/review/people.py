@@ -1,10 +1,10 @@
 """Stopping a person, letting them go on, and removing their work. All of it can be undone."""
 
-from collections import defaultdict
+from collections import Counter
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotation.engine import rejecting, stopping
 from annotation.models import Assignment, LogEntry, Member, Stage, Task
@@ -15,6 +15,7 @@ from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
 PUT_BACK = "annotation.put_back"
+TRACED = 300  # responses, to the items and later tasks that they touch
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Reach:
     uncounted: int  # late or sent back
     items: int
     later: int  # tasks of later stages that have begun
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether `items` and `later` are only the least that there are."""
+        return self.counted > TRACED
 
 
 @dataclass
@@ -92,16 +98,17 @@ def _removable(member: Member, stage_id: int | None) -> QuerySet[Assignment]:
 
 
 def reach(member: Member) -> list[Reach]:
-    work = _removable(member, None).values_list("stage", "state", "task__item")
-    by_stage = defaultdict(list)
-    for stage_id, state, item in work:
-        by_stage[stage_id].append((state, item))
+    work = _removable(member, None)
+    counts = Counter(
+        {(s, state): n for s, state, n in work.values_list("stage", "state").annotate(Count("pk"))}
+    )
     found = []
-    for stage in member.project.stages.filter(pk__in=by_stage):
-        items = [item for state, item in by_stage[stage.pk] if state == Assignment.State.COUNTED]
-        uncounted, distinct = len(by_stage[stage.pk]) - len(items), set(items) - {None}
-        found.append(Reach(stage, len(items), uncounted, len(distinct), _built_on(stage, distinct)))
-    return found
+    for stage in member.project.stages.filter(is_closed=False):
+        counted, *others = (counts[stage.pk, state] for state in rejecting.STANDING)
+        sample = work.filter(stage=stage).exclude(state__in=rejecting.STANDING[1:])
+        items = set(sample.values_list("task__item", flat=True)[:TRACED]) - {None}
+        found.append(Reach(stage, counted, sum(others), len(items), _built_on(stage, items)))
+    return [part for part in found if part.counted or part.uncounted]
 
 
 def _built_on(stage: Stage, item_ids: set[int]) -> int:

@@ -99,6 +99,14 @@ def rows(task: Task, submitted: list[Submission]) -> list[Row]:
     ]
 
 
+def context(task: Task) -> tuple[str, list[str]] | None:
+    """Return a heading and the texts against which the responses are to be read."""
+    kind = task_types.of(task.stage)
+    if (own := kind.context(task.payload)) or not isinstance(kind, Writing):
+        return own
+    return "Written from", kind.outline(task.payload)
+
+
 def changes(task: Task) -> tuple[list[str], list[str]] | None:
     """Return what has changed under a stale task. That is not known while earlier work is open."""
     item = task.item

@@ -56,8 +56,8 @@ class Route:
         """Return the next task of the queue. After the last come those that were passed by."""
         if self.queue is None:
             return None
-        after, first = (self.queue.task_ids(self.searched, 1, at) for at in (place, None))
-        return next((pk for pk in after + first if pk != place.task), None)
+        after, first = (self.queue.tasks(self.searched, 1, at) for at in (place, None))
+        return next((task.pk for task in after + first if task.pk != place.task), None)
 
     def url(self, task_id: int | None, done: LogEntry | None = None) -> str:
         slug = self.project.slug
@@ -77,7 +77,8 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
     counts = status.queue_counts(route.searched)
     queue = route.queue or next((QUEUES[key] for key in counts if counts[key]), QUEUES["tied"])
     route = Route(project, queue, route.stages, route.stage)
-    last = Task.objects.filter(stage__project=project, pk=number(request, "after")).first()
+    after = number(request, "after")
+    last = Task.objects.filter(stage__project=project, pk=after).first() if after else None
     tasks = queue.tasks(route.searched, SHOWN + 1, last and Place.of(last))
     context = {
         "route": route,

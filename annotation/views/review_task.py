@@ -12,7 +12,7 @@ from annotation import access, task_types
 from annotation.engine import settling
 from annotation.engine.queues import Place
 from annotation.models import Assignment, LogEntry, Member, Slot, Task
-from annotation.review import actions, journal, reading, voters
+from annotation.review import actions, journal, reading
 from annotation.task_types.voting import Voting
 from annotation.views.review import Route, just_done
 from modeling.errors import InputError
@@ -56,7 +56,7 @@ def _act(form: QueryDict, task: Task, lead: Member) -> LogEntry:
         case "labels":
             return actions.save_labels(task, _under(form, "label-"), lead)
         case "overrule":
-            return actions.overrule(task, form.get("choice", ""), lead)
+            return actions.save_choice(task, form.get("choice", ""), lead)
         case "automatic":
             return actions.overrule(task, "", lead)
     return actions.perform(action, task, lead)
@@ -91,11 +91,11 @@ def _page(request: HttpRequest, task: Task, route: Route, error: str = "") -> Ht
         "rows": rows,
         "first_tie": next((row.key for row in rows if row.label is None), None),
         "labels": kind.labels if isinstance(kind, Voting) and task.result else [],
-        "is_vote": voters.is_voted_on(task.stage),
+        "is_vote": isinstance(kind, Voting),
         "changes": reading.changes(task),
         "holders": task.slots.filter(state=Slot.State.LEASED, expires_at__gt=Now()).count(),
         "ruling": kind.ruling(task.payload, task.result) if task.result else None,
-        "context": kind.context(task.payload),
+        "context": reading.context(task),
         "flags": [assignment for assignment in handed if assignment.flag],
         "skips": [assignment for assignment in handed if assignment.state in PASSED_OVER],
         "max_comment": actions.MAX_COMMENT,

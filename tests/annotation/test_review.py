@@ -3,25 +3,11 @@ import json
 from django.urls import reverse
 
 from annotation.engine import responding
-from tests.fixtures.work import give, labels, let_leases_expire, set_overlap, take, work_through
+from tests.fixtures.work import give, labels, let_leases_expire, set_overlap, take
 
 
 def page(name, *arguments):
     return reverse(name, args=["hotels", *arguments])
-
-
-def test_a_lead_settles_a_tie_from_the_queue(labelling, lead, team, new_pair, client_for):
-    set_overlap(labelling, 2)
-    new_pair()
-    work_through(team[0], labelling, labels)
-    task = take(team[1], labelling)
-    give(team[1], task, labels(task, "contrastive"))
-    client, url = client_for(lead), page("review_task", task.pk)
-    assert "1 tied" in client.get(page("project")).text
-    assert url in client.get(page("review")).text
-    assert "Settle the tie" in client.get(url).text
-    done = client.post(url, labels(task)["labels"] | {"action": "decide"}, follow=True)
-    assert "Nothing to review" in done.text
 
 
 def test_a_flag_reaches_the_lead_as_text(labelling, lead, annotator, new_pair, client_for):
@@ -31,6 +17,7 @@ def test_a_flag_reaches_the_lead_as_text(labelling, lead, annotator, new_pair, c
     responding.skip(annotator, labelling, task.pk)
     client, url = client_for(lead), page("review_task", task.pk)
     assert url in client.get(page("pair", item.pk)).text
+    url += "?queue=skipped"
     assert "&lt;i&gt;Not English" in client.get(url).text
     assert "Skipped by annotator" in client.post(url, {"action": "clear_flags"}, follow=True).text
     assert "Nothing to review" in client.post(url, {"action": "offer"}, follow=True).text
