@@ -113,7 +113,7 @@ def _polishing(stage: Stage, task: Json) -> Exercise:
 
 @round_of("question_matching")
 def _matching(stage: Stage, task: Json) -> Exercise:
-    payload = _heading(task) | {
+    payload: Json = _heading(task) | {
         "question": task["question"],
         "answer": task["answer"],
         "summaries": [task["summary"]],

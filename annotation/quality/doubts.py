@@ -27,6 +27,7 @@ REPLACED = "The task that it came from is out of date."
 
 @dataclass(frozen=True)
 class Rated:
+    doubts: list[str]
     id: int
     stage_id: int
     title: str
@@ -34,7 +35,6 @@ class Rated:
     is_in_use: bool
     answered: int  # up to SAMPLE
     failed: int  # those of them below the stage's mark
-    doubts: list[str]
 
     @property
     def passed(self) -> int:
@@ -59,7 +59,7 @@ def rate(among: QuerySet[Check], kind: Task.State) -> list[Rated]:
     rows = among.filter(task__state=kind).annotate(answered=_count(sample), failed=_count(below))
     found = list(rows.order_by("pk").values_list(*SHOWN, *WEIGHED, named=True))
     standing = _still_counted([pk for check in found if check.is_in_use for pk in check.rests_on])
-    rated = [Rated(*row[: len(SHOWN)], _doubts(row, standing)) for row in found]
+    rated = [Rated(_doubts(row, standing), *row[: len(SHOWN)]) for row in found]
     return sorted(rated, key=lambda row: (not row.is_in_use, not row.doubts))
 
 

@@ -107,7 +107,8 @@ class KeyForm(forms.Form):
     explanation = _explanation()
 
     def __init__(self, *args: Any, check: Check, **kwargs: Any) -> None:
-        super().__init__(*args, initial={"explanation": check.explanation}, **kwargs)
+        super().__init__(*args, **kwargs)
+        self.initial = {"explanation": check.explanation}
         self.kind, payload = task_types.of(check.stage), check.task.payload
         if isinstance(self.kind, Labelling):
             own = _label_fields(self.kind, payload, check.key)

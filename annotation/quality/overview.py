@@ -12,11 +12,11 @@ from annotation.quality import checks, doubts, rules
 @dataclass(frozen=True)
 class Protection:
     stage: Stage
+    doubtful: int  # hidden checks
     passed: int = 0
     failed: int = 0
     right: int = 0  # answers to hidden checks
     asked: int = 0
-    doubtful: int = 0  # hidden checks
 
     @property
     def rules(self) -> dict[str, int]:
@@ -30,10 +30,10 @@ class Protection:
 def protections(project: Project) -> list[Protection]:
     """Return one for each stage, the closed ones last."""
     stages = list(project.stages.order_by("is_closed", "position"))
-    desks = Desk.objects.filter(stage__in=stages).values("stage")
+    desks = Desk.objects.filter(stage__in=stages).values_list("stage")
     sums = {
-        row.pop("stage"): row
-        for row in desks.annotate(
+        stage: counts
+        for stage, *counts in desks.annotate(
             passed=Count("pk", filter=Q(practice=Desk.Practice.PASSED)),
             failed=Count("pk", filter=Q(practice=Desk.Practice.FAILED)),
             right=Sum("gold_right"),
@@ -42,4 +42,4 @@ def protections(project: Project) -> list[Protection]:
     }
     used = Check.objects.filter(stage__in=stages, stage__is_closed=False, is_in_use=True)
     doubtful = Counter(row.stage_id for row in doubts.rate(used, checks.GOLD) if row.doubts)
-    return [Protection(s, doubtful=doubtful[s.pk], **sums.get(s.pk, {})) for s in stages]
+    return [Protection(s, doubtful[s.pk], *sums.get(s.pk, [])) for s in stages]

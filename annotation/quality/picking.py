@@ -103,7 +103,8 @@ def _merit(task: Task, answers: list[Json], *, is_vouched: bool) -> tuple[bool, 
 
 def _spread(stage: Stage, candidates: list[Candidate], count: int) -> list[Task]:
     """Take mixed keys first, since one label throughout passes the others; then unused items."""
-    used = Counter(stage.checks.exclude(origin__item=None).values_list("origin__item", flat=True))
+    items = stage.checks.exclude(origin__item=None).values_list("origin__item", flat=True)
+    used: Counter[int | None] = Counter(items)
     chosen: list[Task] = []
     while candidates and len(chosen) < count:
         best = max(candidates, key=lambda c: (c.merit[0], -used[c.task.item_id], c.merit))

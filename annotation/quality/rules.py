@@ -43,9 +43,9 @@ def are_votes(stage: Stage) -> bool:
 
 def of(stage: Stage) -> dict[str, Any]:
     """Return the rules that mean something in a stage, with their values."""
-    needless = () if task_types.of(stage).judges else ("stop_after", "stop_percent")
+    needless = [] if task_types.of(stage).judges else ["stop_after", "stop_percent"]
     if not are_votes(stage):
-        needless += ("ends_on_agreement", "review_below")
+        needless += ["ends_on_agreement", "review_below"]
     return {name: getattr(stage, name) for name in NAMES if name not in needless}
 
 

@@ -1,9 +1,10 @@
 import pytest
 
-from annotation.engine import advancing
-from annotation.models import Assignment, Task
-from annotation.quality import checks, doubts, picking, rules
+from annotation.engine import advancing, standalone
+from annotation.models import Assignment, Stage, Task
+from annotation.quality import checks, doubts, overview, picking, rules
 from annotation.quality.checks import GOLD, PRACTICE
+from benchmark.task_types.grades import Ratings
 from modeling.errors import InputError
 from tests.annotation.quality.conftest import answer_next, opposite, start_pair, truth
 from tests.fixtures.work import check_tallies, labels, set_overlap, work_through
@@ -64,6 +65,8 @@ def test_a_changed_key_marks_stored_answers_again(resolved, labelling, team, lea
     check, cat = checks.make(resolved[0], GOLD), team[2]
     meet_check(cat, labelling, opposite)
     assert totals(cat) == (0, 2)
+    card = overview.protections(labelling.project)[0]
+    assert (card.right, card.asked, card.doubtful, card.failed) == (0, 2, 0, 0)
     row, label = next(iter(opposite(check.task)["labels"].items()))
     checks.edit(check, lead, key={"labels": {row: label}})
     assert totals(cat) == (1, 1)
@@ -143,3 +146,20 @@ def test_the_score_of_one_label_and_who_has_seen_every_check(resolved, labelling
     assert doubts.best_guess(labelling, rated, 75) == doubts.Guess("Common", 67, False)
     assert doubts.best_guess(labelling, rated, 60).is_enough
     assert [desk.member for desk in doubts.out_of_checks(labelling)] == team[:2]
+
+
+def test_a_studys_task_gives_a_check_but_no_practice_until_it_is_finished(project, team):
+    facts = {"key": "study", "position": 9, "overlap": 2, "lease_minutes": 9}
+    stage = Stage.objects.create(project=project, task_type="ratings", is_standalone=True, **facts)
+    (task,) = standalone.add_tasks(stage, [standalone.Request(Ratings.screen("Fine."))])
+
+    def rated(marks):
+        return {"labels": {r["id"]: m for r, m in zip(task.payload["rows"], marks, strict=True)}}
+
+    answer_next(team[0], stage, lambda _: rated("551"))
+    with pytest.raises(InputError, match="Finish this task first"):
+        checks.make(task, PRACTICE, answers=[rated("551")])
+    answer_next(team[1], stage, lambda _: rated("455"))
+    (check,) = picking.add_checks(stage, 5)
+    assert check.key == {"labels": {"Coherence": "5", "Informativeness": "5"}}
+    assert doubts.of(check) == []
