@@ -127,11 +127,11 @@ def _by_stage(person: Member, stages: dict[int, Stage], newest: list[int]) -> li
     topics, matches = tallies.by_topic(stages.values()), _matches(newest)
     removed = earnings.removed(stages.values(), person)
     handed = Assignment.objects.filter(pk__in=newest).exclude(state=Assignment.State.BARRED)
-    recent = list(handed.values_list("stage", "state", "pasted", named=True))
+    recent = list(handed.only("stage", "state", "pasted"))
     found = []
     for desk in person.desks.order_by("stage__position"):
         desk.member, desk.stage, place = person, stages[desk.stage_id], (person.pk, desk.stage_id)
-        own = [row for row in recent if row.stage == desk.stage_id]
+        own = [row for row in recent if row.stage_id == desk.stage_id]
         if place in works or own:
             found.append(
                 InStage(

@@ -20,7 +20,7 @@ GROUPS = {
     "staff": ("Leads and researchers", ~Q(role=Role.ANNOTATOR)),
     "removed": ("Removed", Q(is_active=False)),
 }
-ORDERS = {
+ORDERS: dict[str, Any] = {
     "name": Lower("user__username"),
     **{name: F(name) for name in ("tasks", "pace", "accuracy", "last_at")},
     "practice": F("practice_passed") - 1000 * F("practice_failed"),
