@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from itertools import chain, count
 
+from django import forms
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -12,6 +13,11 @@ from django.utils.text import slugify
 from annotation.models import Member, Project, Role, Stage
 from annotation.workflows import WORKFLOWS
 from modeling.errors import InputError
+
+
+class ProjectForm(forms.Form):
+    name = forms.CharField(max_length=100, widget=forms.TextInput({"autofocus": True}))
+    workflow = forms.ChoiceField(choices=[(key, flow.name) for key, flow in WORKFLOWS.items()])
 
 
 @transaction.atomic

@@ -133,6 +133,10 @@ class ApiView(APIView):
             self.parser_classes = [MultiPartParser]
         return super().initialize_request(request, *args, **kwargs)
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """Each endpoint has one kind of reply, and a client that asks for a download's is right."""
+        return super().perform_content_negotiation(request, force=True)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         self.user = access.signed_in(request)
@@ -186,8 +190,8 @@ class ApiView(APIView):
                 page = outcome if isinstance(outcome, Page) else self.page(outcome)
                 results = shape(page.results, many=True, context=context).data
                 return {"next": paging.link(page, self.request), "results": results}
-            case ListSerializer(child=child):
-                return type(child)(outcome, many=True, context=context).data  # type: ignore[misc,call-arg]
+            case ListSerializer(child=Serializer() as child):
+                return type(child)(outcome, many=True, context=context).data
             case type() as shape:
                 return shape(outcome, context=context).data
         return None

@@ -1,6 +1,7 @@
 """Checking a body or a query with a serializer, or with the form that a page uses."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from typing import Any, TypeVar
 
 from django import forms
@@ -52,7 +53,7 @@ def valid_form(shape: type[Form], given: Any, *args: Any, **kwargs: Any) -> Form
     """Bind a form to JSON, a query or a multipart body. What is left out takes its `initial`."""
     if not isinstance(given, Mapping):
         raise InputError("The body must be a JSON object.")
-    data: Any = given.copy() if isinstance(given, QueryDict) else dict(given)
+    data: Any = copy(given)  # A QueryDict's own copy is deep, which a file on disk cannot be.
     form = shape(*args, data=data, **kwargs)
     form.files = data
     _check_names(given, form.fields)

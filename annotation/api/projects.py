@@ -9,7 +9,6 @@ from annotation import access, projects
 from annotation.api.account import may_create_projects
 from annotation.api.base import AccountView, Paged, ProjectView, endpoint
 from annotation.models import Member, Project, Role, Stage
-from annotation.views.projects import ProjectForm
 
 
 class ProjectReply(serializers.Serializer):
@@ -44,7 +43,7 @@ class Projects(AccountView):
         only = self.token and self.token.project_id
         return memberships.filter(project=only) if only else memberships
 
-    @endpoint(body=ProjectForm, reply=ProjectReply, status=201)
+    @endpoint(body=projects.ProjectForm, reply=ProjectReply, status=201)
     def post(self) -> Member:
         """Make a project, and become its lead.
 

@@ -1,6 +1,5 @@
 """The list of a user's projects, a new project, and a lead's overview."""
 
-from django import forms
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,18 +9,12 @@ from annotation.corpus import browsing
 from annotation.dashboard import overview as dashboard
 from annotation.engine import status
 from annotation.models import Member, Role
-from annotation.workflows import WORKFLOWS
-
-
-class ProjectForm(forms.Form):
-    name = forms.CharField(max_length=100, widget=forms.TextInput({"autofocus": True}))
-    workflow = forms.ChoiceField(choices=[(key, flow.name) for key, flow in WORKFLOWS.items()])
 
 
 @access.open_to(access.Audience.SIGNED_IN)
 def index(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
-    memberships = user.memberships.filter(is_active=True).select_related("project")
+    memberships = projects.memberships(user)
     context = {
         "memberships": memberships.order_by("-project__created_at"),
         "archived": memberships.filter(project__state="archived").order_by("project__name"),
@@ -35,7 +28,7 @@ def new(request: HttpRequest) -> HttpResponse:
     user = access.signed_in(request)
     if not projects.may_create(user):
         raise PermissionDenied
-    form = ProjectForm(request.POST or None)
+    form = projects.ProjectForm(request.POST or None)
     if not form.is_valid():
         return render(request, "projects/new.html", {"form": form})
     slug = projects.free_slug(form.cleaned_data["name"])

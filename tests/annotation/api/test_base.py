@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -115,3 +116,22 @@ def test_a_session_needs_its_csrf_token(lead):
     client = Client(enforce_csrf_checks=True)
     client.force_login(lead.user)
     assert "CSRF" in client.post("/api/projects/hotels/invites/").json()["detail"]
+
+
+def test_a_form_takes_a_file_that_is_too_large_for_memory(lead_api, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 1
+    file = SimpleUploadedFile("labels.csv", b"sentence,aspect\nKind people.,staff")
+    assert lead_api("post", "label-files/", None, 201, file=file)["labels"] == 1
+
+
+def test_a_download_can_be_asked_for_by_its_type(lead_api):
+    asked = {"Accept": "application/jsonl"}
+    reply = lead_api.client.get("/api/projects/hotels/responses.jsonl", headers=asked)
+    assert (reply.status_code, reply["Content-Type"]) == (200, "application/jsonl")
+
+
+@pytest.mark.parametrize("charset", ["nonsense", "rot13", "zlib", "utf-16"])
+def test_an_odd_charset_is_no_server_error(lead_api, charset):
+    kind = f"application/json; charset={charset}"
+    reply = lead_api.client.generic("POST", "/api/projects/hotels/invites/", b"[", kind)
+    assert reply.status_code in (400, 415)
