@@ -23,7 +23,9 @@ class Client:
             response = self.session.request(
                 method, urljoin(self.url, path), timeout=TIMEOUT_SECONDS, **options
             )
-        response.raise_for_status()
+        if not response.ok:
+            message = f"{response.status_code} for {method} {path}: {response.text[:300]}"
+            raise requests.HTTPError(message, response=response)
         return response
 
 

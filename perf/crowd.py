@@ -22,9 +22,15 @@ class Worker(Client):
         return super().call(method, self.prefix + path, **options)
 
 
-def enter(site_url: str, link: Mapping[str, Any], worker_id: str) -> Worker:
-    """Consent through a link, as the API describes it. Whoever is turned away gets an HTTPError."""
-    worker, path = Worker(site_url), urlsplit(link["url"]).path
+def enter(
+    site_url: str, link: Mapping[str, Any], worker_id: str, worker: Worker | None = None
+) -> Worker:
+    """Consent through a link, as the API describes it. Whoever is turned away gets an HTTPError.
+
+    Somebody who has been in the project before brings their `worker`, for its cookies.
+    """
+    worker, path = worker or Worker(site_url), urlsplit(link["url"]).path
+    worker.prefix = ""
     prolific = {"PROLIFIC_PID": worker_id, "STUDY_ID": "study", "SESSION_ID": f"of-{worker_id}"}
     query = prolific if link["platform"] == "prolific" else {link["id_parameter"]: worker_id}
     form = dict(HIDDEN.findall(worker.call("GET", path, params=query).text))

@@ -89,6 +89,7 @@ def submit(
         answer = task_types.of(stage).clean(assignment.task.payload, answer)
         if not (request_id and _was_received(assignment, request_id)):
             _refuse_revision(assignment, member, stage)
+            _refuse_beyond_quota(desk, assignment)
             _accept(desk, assignment, answer, request_id, reported)
             if desk.current_id == assignment.task_id:
                 return Receipt(assignment, desk, claiming.move_on(desk))
@@ -104,6 +105,13 @@ def _refuse_revision(assignment: Assignment, member: Member, stage: Stage) -> No
         raise InputError("You have seen the answers to this practice task, so yours stays.")
     if not member.may_work_in(stage):
         raise InputError("You cannot revise work in this stage now. Ask the project's lead.")
+
+
+def _refuse_beyond_quota(desk: Desk, assignment: Assignment) -> None:
+    """Or else skipping tasks and submitting them later would be a way to be paid for more."""
+    is_extra = not assignment.revision and assignment.task_id != desk.current_id
+    if is_extra and desk.tasks_allowed == 0:
+        raise InputError("You have done your share, so this task is for somebody else.")
 
 
 def _may_count(assignment: Assignment, member: Member, stage: Stage) -> bool:

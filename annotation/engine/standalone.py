@@ -18,7 +18,7 @@ class Request:
 
 def add_tasks(stage: Stage, requests: list[Request]) -> list[Task]:
     tasks = [
-        Task(stage=stage, key=str(n), title=f"Task {n}", topic="", payload=request.payload)
+        Task(stage=stage, key=str(n), title=f"Task {n}", payload=request.payload)
         for n, request in enumerate(requests, start=1)
     ]
     slots.create_with(tasks, stage)

@@ -82,7 +82,7 @@ class Task(models.Model):
     item = models.ForeignKey(Item, models.CASCADE, null=True, related_name="tasks")
     key = models.CharField(max_length=100)  # tells it from the item's other tasks in this stage
     title = models.TextField()
-    topic = models.TextField(blank=True, db_default="")  # its aspect, where it has one
+    topic = models.TextField(blank=True, db_default="", default="")  # its aspect, where it has one
     payload = models.JSONField()  # all that the screen shows
     basis = models.CharField(max_length=32)  # digest of the earlier results that it rests on
     changed_basis = models.CharField(max_length=32, blank=True)  # what they are now, if different
@@ -181,7 +181,9 @@ class Assignment(models.Model):
     editor = models.CharField(max_length=64, blank=True, db_default="")  # the draft's browser
     is_poor = models.BooleanField(null=True)  # empty if not judged, or if the lead excused it
     flag = models.TextField(blank=True)  # what the member says is wrong, until the lead clears it
-    comment = models.TextField(blank=True, db_default="")  # from the lead who sent it back
+    comment = models.TextField(
+        blank=True, db_default="", default=""
+    )  # from the lead who sent it back
     handed_at = models.DateTimeField(null=True)
     guidelines_version = models.PositiveIntegerField(null=True)  # when it was handed out
     seconds = models.FloatField(null=True)  # active time, over all revisions

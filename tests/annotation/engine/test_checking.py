@@ -247,7 +247,10 @@ def test_a_quota_ends_the_work(labelling, annotator, pairs):
     pairs(3)
     Desk.objects.create(member=annotator, stage=labelling, quota=4)
     assert outlook.tasks_left(annotator, labelling) == 4
+    responding.skip(annotator, labelling, (skipped := take(annotator, labelling)).pk)
     work_through(annotator, labelling, labels)
+    with pytest.raises(InputError, match="done your share"):
+        give(annotator, skipped, labels(skipped))
     assert annotator.desks.get().done == 4
     assert outlook.why_idle(annotator, labelling) == outlook.QUOTA
 
