@@ -148,7 +148,7 @@ class ApiView(APIView):
         self.token = request.auth if isinstance(request.auth, Token) else None
         self.admit(**kwargs)
 
-    def finalize_response(self, request: Request, response: Any, /, *_: Any, **__: Any) -> Any:
+    def finalize_response(self, request: Request, response: Any, /, *_: Any, **__: Any) -> Any:  # type: ignore[override]
         """DRF passes the path's arguments on by name, and one may be called `response`."""
         return super().finalize_response(request, response)
 
@@ -175,7 +175,7 @@ class ApiView(APIView):
         assert self.endpoint.query
         given = self.request.query_params.copy()
         if isinstance(self.endpoint.reply, Paged):
-            for name in paging.PageQuery().fields:
+            for name in bodies.declared_fields(paging.PageQuery):
                 given.pop(name, None)
         return bodies.values(self.endpoint.query, given, *args, **kwargs)
 

@@ -27,7 +27,7 @@ TYPES: dict[str, tuple[tuple[type, ...], str]] = {
 def values(shape: Shape, data: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
     if issubclass(shape, forms.BaseForm):
         return valid_form(shape, data, *args, **kwargs).cleaned_data
-    parsed = shape(*args, data=data, **kwargs)
+    parsed = shape(*args, **kwargs | {"data": data})
     _check_nested_names(parsed, data)
     parsed.is_valid(raise_exception=True)
     return parsed.validated_data
@@ -40,7 +40,9 @@ def known_part(shape: Shape, data: Any) -> Any:
 
 
 def declared_fields(shape: Shape) -> Mapping[str, Any]:
-    return shape.base_fields if issubclass(shape, forms.BaseForm) else shape._declared_fields
+    return getattr(
+        shape, "base_fields" if issubclass(shape, forms.BaseForm) else "_declared_fields"
+    )
 
 
 def has_files(shape: Shape | None) -> bool:
@@ -54,7 +56,7 @@ def valid_form(shape: type[Form], given: Any, *args: Any, **kwargs: Any) -> Form
     if not isinstance(given, Mapping):
         raise InputError("The body must be a JSON object.")
     data: Any = copy(given)  # A QueryDict's own copy is deep, which a file on disk cannot be.
-    form = shape(*args, data=data, **kwargs)
+    form = shape(*args, **kwargs | {"data": data})
     form.files = data
     _check_names(given, form.fields)
     for name, field in form.fields.items():
@@ -64,7 +66,7 @@ def valid_form(shape: type[Form], given: Any, *args: Any, **kwargs: Any) -> Form
             _check_type(name, field, given[name])
     if not form.is_valid():
         raise serializers.ValidationError(
-            {name: list(found) for name, found in form.errors.items()}
+            {name: list(map(str, found)) for name, found in form.errors.items()}
         )
     return form
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.api.bodies import json_type
+from annotation.api.bodies import declared_fields, json_type
 
 Json = dict[str, Any]
 FORMATS = {
@@ -25,7 +25,7 @@ LIMITS = {
 
 def of_form(shape: type[forms.BaseForm], *, is_partial: bool = False) -> Json:
     """With `is_partial`, what is left out keeps its value, so nothing is required or a default."""
-    fields = shape.base_fields
+    fields = declared_fields(shape)
     schema: Json = {
         "type": "object",
         "properties": {name: _of_field(field, is_partial) for name, field in fields.items()},

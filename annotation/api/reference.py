@@ -113,7 +113,7 @@ class Reference:
         )
 
     def _kind(self, schema: Json) -> str:
-        kind = schema.get("type", "")
+        kind: str = schema.get("type", "")
         if kind == "array":
             inner = self._kind(self._resolved(schema["items"]))
             return f"list of {inner}s" if inner in COUNTABLE else "list"

@@ -51,6 +51,8 @@ def area_of(view: type[ApiView]) -> str:
 class EndpointSchema(AutoSchema):
     """Describes an operation from its `@endpoint`, its docstring and its view's roles."""
 
+    view: ApiView  # type: ignore[override]
+
     @property
     def stated(self) -> Endpoint:
         return self.view.endpoints()[self.method.lower()]
@@ -63,7 +65,7 @@ class EndpointSchema(AutoSchema):
     def get_summary(self) -> str:
         return " ".join(self.paragraphs[0].split()).removesuffix(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return "\n\n".join(self.paragraphs[1:])
 
     def get_tags(self) -> list[str]:
@@ -73,7 +75,7 @@ class EndpointSchema(AutoSchema):
         path = self.path.removeprefix("/api/").replace("projects/{slug}/", "") or "project"
         return "_".join([self.method.lower(), *re.findall(r"\w+", path.replace("{", "by_"))])
 
-    def get_auth(self) -> list[Json]:  # type: ignore[override]
+    def get_auth(self) -> list[Json]:
         return [{"token": []}, {"session": []}] if self.view.takes_tokens else [{"session": []}]
 
     def get_extensions(self) -> Json:
@@ -108,7 +110,7 @@ class EndpointSchema(AutoSchema):
             return {media_type: form_schemas.of_form(body, is_partial=self.method == "PATCH")}
         return {media_type: body}
 
-    def get_response_serializers(self) -> dict[Any, OpenApiResponse]:
+    def get_response_serializers(self) -> Any:
         reply: Any = self.stated.reply
         status: Any = self.stated.status
         outcome = OUTCOMES[status]
@@ -142,7 +144,7 @@ class Generator(SchemaGenerator):
     def areas(self) -> list[Json]:
         """Return the tags in the order of the URLs, each with its module's first paragraph."""
         found: dict[str, str] = {}
-        for *_, callback in self.endpoints:
+        for *_, callback in self.endpoints or ():
             about = inspect.getdoc(sys.modules[callback.cls.__module__]) or ""
             found.setdefault(area_of(callback.cls), " ".join(about.split("\n\n")[0].split()))
         return [{"name": name, "description": about} for name, about in found.items()]

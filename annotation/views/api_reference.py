@@ -31,8 +31,8 @@ def page(request: HttpRequest, area: str = "") -> HttpResponse:
     reference = Reference(_document())
     areas = reference.areas()
     if not area:
-        context = {"areas": areas, "introduction": reference.introduction()}
-        return render(request, "api/introduction.html", context)
+        opening = {"areas": areas, "introduction": reference.introduction()}
+        return render(request, "api/introduction.html", opening)
     shown = next((found for found in areas if found["slug"] == area), None)
     if shown is None:
         raise Http404
