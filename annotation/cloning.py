@@ -12,20 +12,20 @@ from annotation.quality import checks
 from annotation.review import log
 
 # What a stage has come to hold, as against how it is set up.
-STAGE_HISTORY = ("guidelines_version", "practice_size", "gold_size", "is_closed")
+STAGE_HISTORY = ("guidelines_version", "practice_size", "gold_size", "is_closed", "weighs_voters")
 
 
 class CloneForm(forms.Form):
     name = forms.CharField(label="Name of the copy", max_length=100)
     with_checks = forms.BooleanField(
         label="Copy practice tasks and hidden checks",
-        help_text="They quote this project's texts. A hidden check that links to a review stays.",
+        help_text="They quote this project. Hidden checks that link to reviews are left out.",
         required=False,
         initial=True,
     )
     with_team = forms.BooleanField(
         label="Bring the team",
-        help_text="With their roles, but for crowd workers and anyone who is stopped.",
+        help_text="With their roles. Crowd workers and anyone who is stopped are left out.",
         required=False,
     )
 

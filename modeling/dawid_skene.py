@@ -63,8 +63,8 @@ def fit(
     presumed = np.full((n_labels, n_labels), (1 - PRESUMED_ACCURACY) / (n_labels - 1))
     np.fill_diagonal(presumed, PRESUMED_ACCURACY)
 
-    truth = np.stack([np.bincount(i, v == j, n_subjects) for j in range(n_labels)])  # [j, i]
-    truth /= truth.sum(axis=0)
+    cast = np.stack([np.bincount(i, v == j, n_subjects) for j in range(n_labels)])
+    truth = cast / cast.sum(axis=0)  # [j, i]
     for done in range(MAX_ROUNDS):
         progress(done, None, "Estimating")
         sums = np.stack([np.bincount(cell, row[i], n_voters * n_labels) for row in truth])

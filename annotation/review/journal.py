@@ -50,10 +50,13 @@ def step(entry: LogEntry, task: Task) -> Iterator[Item | None]:
 def task_rows(task: Task) -> Rows:
     tasks = Task.objects.filter(Q(item=task.item_id) if task.item_id else Q(pk=task.pk))
     rows = _by_id(tasks.values("id", "result", *TASK_COLUMNS))
-    counts = Slot.objects.filter(task__in=tasks).values_list("task")
-    counts = counts.annotate(
-        places=Count("pk", filter=~Q(state=Slot.State.CLOSED)),
-        filled=Count("pk", filter=Q(state=Slot.State.FILLED)),
+    counts = (
+        Slot.objects.filter(task__in=tasks)
+        .values_list("task")
+        .annotate(
+            places=Count("pk", filter=~Q(state=Slot.State.CLOSED)),
+            filled=Count("pk", filter=Q(state=Slot.State.FILLED)),
+        )
     )
     for row in rows.values():
         row |= {"result": digest(row["result"]), "places": 0, "filled": 0}

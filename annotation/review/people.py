@@ -121,7 +121,7 @@ def remove_work(member: Member, by: Member, stage: Stage | None = None) -> Job:
     """Have a job take their responses out of one stage, or out of all that are not closed."""
     if stage and stage.is_closed:
         raise InputError("This stage is closed, so its responses stay as they are.")
-    if not _removable(member, stage and stage.pk).exists():
+    if not _removable(member, stage.pk if stage else None).exists():
         raise InputError(f"{member} has no responses left to remove there.")
     return stopping.queue_reopening(member, by, stage)
 
@@ -148,7 +148,7 @@ def carry_out_removal(entry: LogEntry, progress: Progress = silent) -> int:
 @log.undoes("remove_work")
 def _undo_removal(entry: LogEntry) -> Job:
     assert entry.member
-    withdraw(Job.objects.filter(pk=entry.job_id))
+    withdraw(Job.objects.filter(pk=entry.job_id or 0))
     title, scope = f"Put back the work of {entry.member.pseudonym}", entry.project.job_scope
     return enqueue(PUT_BACK, title=title, scope=scope, arguments={"entry_id": entry.pk})
 

@@ -66,7 +66,7 @@ class Route:
             if task_id
             else reverse("review", args=[slug])
         )
-        query = "&".join(filter(None, [self.query, done and f"done={done.pk}"]))
+        query = "&".join(filter(None, [self.query, f"done={done.pk}" if done else ""]))
         return f"{page}?{query}" if query else page
 
 
@@ -79,7 +79,7 @@ def index(request: HttpRequest, member: Member) -> HttpResponse:
     route = Route(project, queue, route.stages, route.stage)
     after = number(request, "after")
     last = Task.objects.filter(stage__project=project, pk=after).first() if after else None
-    tasks = queue.tasks(route.searched, SHOWN + 1, last and Place.of(last))
+    tasks = queue.tasks(route.searched, SHOWN + 1, Place.of(last) if last else None)
     context = {
         "route": route,
         "counts": [(QUEUES[key], count) for key, count in counts.items()],

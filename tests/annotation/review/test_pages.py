@@ -3,13 +3,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from annotation.engine import responding
+from annotation.engine import responding, standalone
 from annotation.engine.queues import QUEUES, Place
 from annotation.models import Task
 from annotation.quality import checks
 from annotation.review import actions, log
+from benchmark.task_types.grades import Ratings
 from tests.annotation.review.conftest import contrastive, fresh
-from tests.fixtures.studies import add_judges, add_run, judge_all, launch_study
+from tests.fixtures.studies import prefer_longer
 from tests.fixtures.work import give, labels, set_overlap, take, texts, work_through
 
 API = "/api/projects/hotels/"
@@ -201,12 +202,13 @@ def test_the_api_reviews_removes_and_weighs(ties, lead, team, client_for, run_jo
     ]
 
 
-def test_a_studys_judgments_are_read_and_rejected_but_never_edited(hotel_version, client_for):
-    project, runs = hotel_version.project, [add_run(hotel_version, n, n) for n in ("a", "bb")]
-    study = launch_study(hotel_version, runs)
-    judge_all(study, add_judges(project))
-    task, lead = study.stages.first().tasks.first(), project.members.get(role="lead")
-    client, url = client_for(lead), reverse("review_task", args=[project.slug, task.pk])
+def test_a_studys_judgments_are_read_and_rejected_but_never_edited(project, lead, team, client_for):
+    settings = {"task_type": Ratings.name, "overlap": 1, "lease_minutes": 9, "position": 9}
+    stage = project.stages.create(key="study", is_standalone=True, **settings)
+    payload = Ratings.screen("It is fine.") | {"subject": "A hotel"}
+    (task,) = standalone.add_tasks(stage, [standalone.Request(payload)])
+    work_through(team[0], stage, prefer_longer)
+    client, url = client_for(lead), page("review_task", task.pk)
     shown = client.get(url).text
     assert ("Judgments" in shown, "Save the edit" in shown) == (True, False)
     judgment = task.assignments.filter(state="counted").first()

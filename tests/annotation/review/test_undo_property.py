@@ -23,6 +23,10 @@ ACTIONS = [
     *("decide", "correct", "overrule", "edit", "send_back", "reject", "count_again"),
     *("remove_work", "item", "weigh"),
 ]
+NEEDS = {
+    "decide": lambda task: task.state == "tied",
+    **dict.fromkeys(("keep", "keep_all", "redo"), lambda task: task.is_stale),
+}
 
 
 class Campaign:
@@ -57,6 +61,8 @@ class Campaign:
         """Return the entry of an action on the first thing that allows it, if anything does."""
         targets = list(Assignment.objects.order_by("pk"))
         self.dice.shuffle(targets)
+        if name in NEEDS:
+            targets = [one for one in targets if NEEDS[name](one.task)]
         for assignment in targets[:8]:
             with suppress(InputError), transaction.atomic():
                 known = LogEntry.objects.count()
@@ -98,10 +104,11 @@ class Campaign:
         for _ in range(self.dice.randint(8, 28)):
             self.work()
         standing = [self.act(self.dice.choice(ACTIONS[:-2])) for _ in range(2)]
+        standing.append(self.act(self.dice.choice(["correct", "edit"])))
         for _ in range(self.dice.randint(0, 6)):
             self.work()
         before = picture()
-        for name in self.dice.sample(ACTIONS, 7):
+        for name in [*NEEDS, *self.dice.sample(ACTIONS, 6)]:
             if entry := self.act(name):
                 check_counting()
                 log.undo(entry, self.lead)
