@@ -26,8 +26,8 @@ class StageForm(forms.Form):
     lease_minutes = forms.IntegerField(label="Lease, in minutes", min_value=1, max_value=10_080)
 
     def __init__(self, stage: Stage, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, initial=settings_of(stage), **kwargs)
-        self.stage = stage
+        super().__init__(*args, **kwargs)
+        self.stage, self.initial = stage, settings_of(stage)
         self.fields |= task_types.of(stage).options_form().fields
 
 

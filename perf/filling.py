@@ -85,7 +85,7 @@ def fill(slug: str, tasks: int, sentences: int, done: int, ahead: int, last_vote
             rows.add(Response, assignment_id=assignment, revision=1, data={"labels": labels})
         for _ in range(OVERLAP - len(members)):
             rows.add(Slot, task_id=task, stage_id=stage.pk, member_id=None, state=FRESH)
-    rows.flush()
+    rows.finish()
     _book(stage, list(desks.values()))
     shares = [resolved["tallied"]] * done + [unresolved["tallied"]] * (tasks - done)
     responses = {tallies.RESPONSES: sum(desk.done for desk in desks.values())}

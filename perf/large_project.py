@@ -96,7 +96,7 @@ class Campaign:
             self._save(self.hotels.add_pair())
         self.people.close_accounts()
         self._add_history()
-        self.rows.flush()
+        self.rows.finish()
         browsing.recount(self.project)
         for (stage, topic), counts in self.counts.items():
             stage.tallies.create(topic=topic, counts=counts)
@@ -107,7 +107,7 @@ class Campaign:
         item = self.hotels.add_pair()
         item.state, earlier = Item.State.ACTIVE, Results()
         for stage, until in ((self.labelling, LABELLED_UNTIL), (self.writing, WRITTEN_UNTIL)):
-            tasks = []
+            tasks: list[Task] = []
             for spec in task_types.of(stage).build(stage, item, earlier):
                 is_tied = stage == self.labelling and not tasks and number % ONE_TIED_IN == 10
                 is_stale = stage == self.writing and number % ONE_STALE_IN == 15

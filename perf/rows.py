@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from django.core.management.color import no_style
 from django.db import connection
 from django.db.models import DateTimeField, JSONField, Max, Model
 from django.utils import timezone
@@ -45,13 +46,23 @@ class Rows:
                 cursor.executemany(statement, rows)
         self.waiting.clear()
 
+    def finish(self) -> None:
+        """Write the rest, and have the database number new rows after these."""
+        self.flush()
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), list(self.last_ids)):
+                cursor.execute(statement)
+
 
 @cache
 def _insert(shape: Shape) -> tuple[str, list[tuple[int, Callable[[Any], Any]]], list[Any]]:
     """Return an INSERT, what encodes each JSON or time column, and the other columns' values."""
     model, given = shape
     fields = {field.attname: field for field in model._meta.concrete_fields}
-    by_kind = {JSONField: json.dumps, DateTimeField: connection.ops.adapt_datetimefield_value}
+    by_kind: dict[type, Callable[[Any], Any]] = {
+        JSONField: json.dumps,
+        DateTimeField: connection.ops.adapt_datetimefield_value,
+    }
     kinds = enumerate(type(fields[name]) for name in given)
     encoders = [(column, by_kind[kind]) for column, kind in kinds if kind in by_kind]
     defaults = {

@@ -81,7 +81,7 @@ class TaskFilterForm(forms.Form):
     person = forms.CharField(
         required=False,
         max_length=150,
-        widget=forms.TextInput({"placeholder": "Name or pseudonym", "autocomplete": "off"}),
+        widget=forms.TextInput({"placeholder": "Username", "autocomplete": "off"}),
     )
     item = forms.IntegerField(
         required=False, min_value=1, max_value=LARGEST_ID, widget=forms.HiddenInput

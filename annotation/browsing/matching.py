@@ -56,8 +56,8 @@ class Search:
         return all(term in whole for term in self.terms)
 
     def excerpt(self, texts: list[str]) -> Excerpt:
-        """Return the words around a match, from the text that has the most terms."""
-        best = max(texts, key=lambda text: sum(term in fold(text) for term in self.terms))
+        """Return the words around a match, from the longest text that has the most terms."""
+        best = max(texts, key=lambda text: (sum(t in fold(text) for t in self.terms), len(text)))
         wanted = " ".join(self.terms).split()
         words = [(word, any(part in fold(word) for part in wanted)) for word in best.split()]
         found = next((at for at, (_, is_wanted) in enumerate(words) if is_wanted), None)

@@ -44,10 +44,8 @@ def scan(filters: Filters, *, after: int | None = None, limit: int, reach: int) 
     else:
         texts, found = {}, list(tasks.values_list("pk", flat=True)[: limit + 1])
     found = named + found if after is None else found
-    if len(found) > limit:
-        cursor = found[limit] - 1
-    else:
-        cursor = ahead[reach - 1] if len(ahead) > reach else None
+    last_seen = ahead[reach - 1] if len(ahead) > reach else None
+    cursor = found[limit] - 1 if len(found) > limit else last_seen
     shown = _shown().in_bulk(found[:limit])
     hits = [
         Hit(shown[pk], search.excerpt(texts[pk]) if pk in texts else []) for pk in found[:limit]

@@ -81,7 +81,8 @@ def listing(
     version: Version, runs: Sequence[Run], *, split: str, find: str, sort: Sort | None
 ) -> Listing:
     """Examples that have no figure to be sorted by come last."""
-    positions = list(snapshots.entries(version, split).values_list("position", flat=True))
+    in_split = snapshots.entries(version, split).values_list("position", flat=True)
+    positions = list(in_split if split else range(version.size))
     # A finished run never changes, but a removed one's id may be used again.
     stamps = tuple((run.pk, run.created_at) for run in runs)
     if folded := find.casefold():

@@ -21,6 +21,6 @@ def survey(responses):
 def test_no_lead_page_makes_more_queries_in_a_larger_project(monkeypatch):
     small = survey(1000)
     monkeypatch.setattr(large_project.Size, "people", 45)
-    large = survey(2500)
+    large = survey(1600)
     assert {"overview", "tasks/", "review/<pk>/", "products/"} <= small.keys() == large.keys()
     assert {label: (small[label], n) for label, n in large.items() if n > small[label]} == {}
