@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,10 +15,11 @@ from annotation.aspects import labels
 from annotation.authorship import scans
 from annotation.comparative import pairs
 from annotation.corpus import uploads
+from annotation.corpus.importing import import_files
 from annotation.crowd import platforms
 from annotation.dashboard import payouts
 from annotation.dashboard.forms import RateForm
-from annotation.models import CrowdLink, Document, Project, Role
+from annotation.models import Assignment, CrowdLink, Document, Project, Response, Role
 from annotation.qa import preparing
 from annotation.quality import guidelines, rules
 from annotation.review import people, voters
@@ -58,8 +60,8 @@ class Tour:
         projects.add_member(self.shop, user=user, role=role)
         return projects.add_member(self.hotels, user=user, role=role)
 
-    def take(self) -> Crawl:
-        self.import_files()
+    def take(self, dataset: Path) -> Crawl:
+        self.upload_files()
         self.run_systems()
         self.run_a_study()
         self.invite_a_crowd()
@@ -69,9 +71,10 @@ class Tour:
         for member in (self.judge, self.researcher):
             self.crawl.follow_links(self.client_for(member), "/")
         self.come_as_a_visitor()
+        self.read_an_audit(dataset)
         return self.crawl
 
-    def import_files(self):
+    def upload_files(self):
         uploads.start(uploads.receive(self.hotels, [SimpleUploadedFile("done.csv", TABLE)]))
         self.run_jobs()
         uploads.receive(self.hotels, [SimpleUploadedFile("waiting.csv", TABLE)])
@@ -87,11 +90,16 @@ class Tour:
             file = SimpleUploadedFile("outputs.json", json.dumps(rows).encode())
             if version.of_products:
                 waiting.receive(lead, [file], version=version, split="")
-            form = Form(project, {"system": "lexrank-tfidf"})
-            form.draw()
-            asking.ask(lead, form.question())
-            self.unlinked.append(form.address)
+            self.compare(lead, "lexrank-tfidf")
         self.run_jobs()
+
+    def compare(self, lead, system):
+        keys = lead.project.entities.order_by("pk").values_list("key", flat=True)
+        form = Form(
+            lead.project, {"system": system, "a": keys[0], "b": keys[1], "product": keys[0]}
+        )
+        asking.ask(lead, form.question())
+        self.unlinked.append(form.address)
 
     def run_a_study(self):
         version = self.hotels.versions.get()
@@ -131,6 +139,9 @@ class Tour:
         for stage in (labelling, self.hotels.stages.get(task_type=Method.SUPPORT)):
             rules.turn_on_recommended(stage, self.lead)
         voters.queue_fit(labelling, self.lead)
+        self.hotels.members.filter(user__username="model 1").update(is_model=False)
+        Response.objects.filter(assignment__stage__key="write").update(pasted=0.9)
+        Assignment.objects.filter(stage__key="write").update(pasted=0.9)
         for stage in (*scans.stages(self.hotels), *scans.stages(self.shop)):
             scans.request(stage)
         self.run_jobs()
@@ -139,7 +150,7 @@ class Tour:
         people.stop(self.hotels.members.get(user__username="model 3"), self.lead)
 
     def leave_work_waiting(self):
-        """Items that are not started, a job that no worker takes, and an empty project."""
+        """Items that are not started, jobs that no worker takes, and an empty project."""
         first, *_, last = self.hotels.entities.exclude(key="Inn").order_by("pk")
         pairs.add(self.hotels, first, last, hotels.RULES)
         copied = Document.objects.filter(entity=self.shop.entities.first())
@@ -148,7 +159,14 @@ class Tour:
         uploads.run(uploads.receive(self.shop, [SimpleUploadedFile("more.json", file)]).pk, silent)
         preparing.prepare(self.shop, products.RULES, find_similar=_none_similar)
         runs.start(runs.create(self.shop.versions.get(), system="counter", settings={"steps": 2}))
+        self.compare(self.lead, "lexrank-bert")
         projects.create(name="Empty", slug="empty", workflow="comparative", lead=self.owner)
+
+    def read_an_audit(self, dataset):
+        """The samples have too few examples for its scores."""
+        project = projects.create(name="Real", slug="real", workflow="comparative", lead=self.owner)
+        import_files(project, [dataset])
+        self.crawl.open(self.client, project.versions.get().get_absolute_url())
 
     def come_as_a_visitor(self):
         visitor = Client(enforce_csrf_checks=True)

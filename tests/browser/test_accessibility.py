@@ -19,7 +19,7 @@ LOOKS = [(1280, "light"), (400, "dark"), *[(1280, "dark"), (400, "light")] * boo
 # They differ from 404.html in their words only, and no request that a test may send brings them up.
 ERROR_PAGES = {"400.html", "500.html"}
 # On a GET, these give a file, a part of a page or a redirect, and the tour has no link to them.
-NOT_PAGES = {"compare_status", "leaderboard_plot", "own_rate", "pay_rate", "payout_prolific"}
+NOT_PAGES = {"leaderboard_plot", "own_rate", "pay_rate", "payout_prolific"}
 UNFOLD = "document.querySelectorAll('details').forEach(details => { details.open = true; })"
 
 
@@ -56,11 +56,11 @@ class Inspector:
 
     def open_desk(self, stage):
         self.page.goto(f"{self.address}/projects/{stage.project.slug}/work/{stage.key}/")
-        expect(self.page.locator("#guidelines")).to_be_visible()
 
     def inspect_desk(self, stage):
         self.open_desk(stage)
         expect(self.page.locator("#task h1")).to_be_visible()
+        expect(self.page.locator("#guidelines")).to_be_visible()
         self.inspect(f"desk {stage.task_type} guidelines")
         self.page.keyboard.press("Escape")
         self.inspect(f"desk {stage.task_type}")
@@ -76,16 +76,23 @@ class Inspector:
     def inspect_practice(self, stage):
         self.open_desk(stage)
         expect(self.page.locator("#practice")).to_be_visible()
+        expect(self.page.locator("#guidelines")).to_be_visible()
         self.page.keyboard.press("Escape")
         self.page.keyboard.type("1" * self.page.locator("#task li[data-id]").count())
         self.page.keyboard.press("Enter")
         expect(self.page.locator("#marks")).to_be_visible()
         self.inspect("desk practice marks")
 
+    def inspect_idle(self, stage):
+        self.open_desk(stage)
+        expect(self.page.locator("#idle")).to_be_visible()
+        self.page.keyboard.press("Escape")
+        self.inspect("desk with no task")
 
-def test_every_page(page, live_server, client_for, run_jobs):
+
+def test_every_page(page, live_server, client_for, run_jobs, shared):
     tour = Tour(client_for, run_jobs)
-    crawl, inspector = tour.take(), Inspector(page, live_server.url)
+    crawl, inspector = tour.take(shared / "cocotrip/dev.json"), Inspector(page, live_server.url)
     for found in crawl.distinct():
         if found.templates[0] != "work/desk.html":
             inspector.show(found)
@@ -101,6 +108,8 @@ def test_every_page(page, live_server, client_for, run_jobs):
             inspector.inspect_dialogs()
     inspector.use_cookies(client_for(tour.annotator).cookies)
     inspector.inspect_practice(stages["content_support"])
+    inspector.use_cookies(client_for(tour.judge).cookies)
+    inspector.inspect_idle(stages["best_worst"])
 
     missed = crawl.missed_routes(tour.client, SLUGS) | crawl.missed_templates()
     faults = inspector.faults + crawl.broken
