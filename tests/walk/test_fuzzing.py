@@ -21,6 +21,9 @@ from schemathesis.specs.openapi import checks
 
 from annotation.accounts import tokens
 from annotation.api import schema
+from annotation.models import Task
+from tests.fixtures.parrot import Parrot
+from tests.fixtures.work import labels
 from tests.walk import world as worlds
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 3))
@@ -53,24 +56,29 @@ def site():
             signal.connect(close_old_connections)
 
 
-def with_real_ids(values, world):
-    """A made-up id gets no further than its look-up."""
+def real_values(world, path, role):
+    """A made-up id gets no further than its look-up, and a made-up answer than its check."""
+    task = world.held[role] if worlds.is_at_desk(path) else Task.objects.get(pk=world.ids["task"])
+    answer = labels(task) if "sentences" in task.payload else {"text": "It works well."}
+    ids = world.ids | {name: world.ids[kind] for name, kind in ROW_FIELDS.items()}
+    return ids | {"stage": world.names["stage"], "system": Parrot.name, "answer": answer}
+
+
+def put_in(real, values):
     for name, value in values.items() if isinstance(values, dict) else ():
-        if name == "stage" and isinstance(value, str):
-            values[name] = world.names["stage"]
-        elif type(value) is int and (real := world.ids.get(ROW_FIELDS.get(name, name))):
-            values[name] = real
+        if name in real and type(value) is type(real[name]):
+            values[name] = real[name]
 
 
 class Fuzzer:
     def __init__(self):
         self.statuses, self.faults = Counter(), {}
 
-    def run(self, operation, world, role, headers):
+    def run(self, operation, world, role, credentials):
         takes_input = operation.body or operation.query
+        arguments = world.arguments(operation.path, role)
+        real = real_values(world, operation.path, role)
         for mode in list(GenerationMode) if takes_input else [GenerationMode.POSITIVE]:
-            arguments = world.arguments(operation.path, role)
-            cases = operation.as_strategy(generation_mode=mode, path_parameters=arguments)
 
             @hypothesis.seed(SEED)
             @hypothesis.settings(
@@ -80,12 +88,15 @@ class Fuzzer:
                 derandomize=False,
                 database=None,
             )
-            @hypothesis.given(cases)
+            @hypothesis.given(
+                operation.as_strategy(generation_mode=mode, path_parameters=arguments)
+            )
             def call(case):
-                case.path_parameters = world.arguments(operation.path, role)
+                case.path_parameters = dict(arguments)
                 if self.statuses.total() % 2:
-                    with_real_ids(case.body, world), with_real_ids(case.query, world)
-                self.check(case, case.call(headers=headers))
+                    put_in(real, case.body)
+                    put_in(real, case.query)
+                self.check(case, case.call(**credentials))
 
             with suppress(Unsatisfiable):  # Some shapes have no invalid value.
                 call()
@@ -100,6 +111,15 @@ class Fuzzer:
             for failure in group.exceptions:
                 self.faults[label, failure.title] = f"{label}: {sent}: {failure!s:.400}"
 
+    def report(self):
+        by_status = Counter(status for _, status in self.statuses.elements())
+        called = {label for label, _ in self.statuses}
+        succeeded = {label for label, status in self.statuses if status < 300}
+        return (
+            f"{by_status.total():,} requests to {len(called)} operations, of which "
+            f"{len(succeeded)} succeeded at least once. Statuses: {dict(sorted(by_status.items()))}"
+        )
+
 
 @pytest.mark.django_db
 def test_no_input_gives_a_server_error_or_an_undocumented_reply(client, settings):
@@ -112,22 +132,13 @@ def test_no_input_gives_a_server_error_or_an_undocumented_reply(client, settings
             stated = operation.definition.raw
             for workflow, role in _turns(stated):
                 world = built[workflow]
-                headers = _headers(world.members[role].user, stated, client, settings)
-                fuzzer.run(operation, world, role, headers)
-    by_status = Counter()
-    for (_, status), count in fuzzer.statuses.items():
-        by_status[status] += count
-    operations = sum(map(len, schema.document()["paths"].values()))
-    succeeded = {label for label, status in fuzzer.statuses if status < 300}
-    print(f"{operations} operations, {len(succeeded)} succeeded at least once.")
-    print(f"{by_status.total()} requests: {sorted(by_status.items())}")
-    print(
-        "Never succeeded:", *sorted({label for label, _ in fuzzer.statuses} - succeeded), sep="\n"
-    )
+                credentials = _credentials(world.members[role].user, stated, client, settings)
+                fuzzer.run(operation, world, role, credentials)
+    print(fuzzer.report())
     assert not fuzzer.faults, "\n\n".join(fuzzer.faults.values())
-    assert (
-        len({label for label, status in fuzzer.statuses if status not in (403, 404)}) == operations
-    )
+    admitted = {label for label, status in fuzzer.statuses if status not in (401, 403, 404)}
+    paths = schema.document()["paths"]
+    assert admitted == {f"{method.upper()} {path}" for path in paths for method in paths[path]}
 
 
 def _turns(stated):
@@ -139,11 +150,11 @@ def _turns(stated):
             yield workflow, "annotator"
 
 
-def _headers(user, stated, client, settings):
+def _credentials(user, stated, client, settings):
     if {"token": []} in stated["security"]:
         user.tokens.filter(name="Fuzz").delete()
-        return {"Authorization": f"Bearer {tokens.issue(user, name='Fuzz')[1]}"}
+        return {"headers": {"Authorization": f"Bearer {tokens.issue(user, name='Fuzz')[1]}"}}
     client.force_login(user)
     session, csrf = client.session.session_key, "a" * 32
-    jar = f"{settings.SESSION_COOKIE_NAME}={session}; {settings.CSRF_COOKIE_NAME}={csrf}"
-    return {"Cookie": jar, "X-CSRFToken": csrf}
+    jar = {settings.SESSION_COOKIE_NAME: session, settings.CSRF_COOKIE_NAME: csrf}
+    return {"cookies": jar, "headers": {"X-CSRFToken": csrf}}
