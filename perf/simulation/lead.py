@@ -4,6 +4,8 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+import requests
+
 from perf.client import Client
 from perf.simulation.material import Json
 from perf.simulation.people import LEAD, TIME_SCALE
@@ -71,7 +73,11 @@ class Lead:
         """Make hidden checks of the lead's own answers, and turn the recommended controls on."""
         for task in own_tasks:
             (response,) = self.send("GET", f"review/tasks/{task}/")["responses"]
-            self.send("POST", f"tasks/{task}/check/", kind="gold", assignment=response["id"])
+            try:
+                self.send("POST", f"tasks/{task}/check/", kind="gold", assignment=response["id"])
+            except requests.HTTPError as refusal:  # Some real rewrites are too poor for a key.
+                if "would pass as a check" not in str(refusal):
+                    raise
         self.send("POST", f"stages/{stage}/recommended/")
         limit = self.send("GET", f"stages/{stage}/rules/")["fastest_wpm"] * TIME_SCALE
         self.send("PATCH", f"stages/{stage}/rules/", fastest_wpm=limit, gold_percent=check_percent)

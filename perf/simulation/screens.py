@@ -69,7 +69,8 @@ class OneText(Screen):
         return {"text": " ".join(self.reading(payload))[:2000]}
 
     def model_answer(self, payload: Json, key: Json, dice: Random, accuracy: float) -> Json:
-        return {"text": dice.choice(key["models"]["text"])}
+        models = key["models"]["text"]
+        return {"text": dice.choice(models)} if models else {"unusable": True}
 
 
 class Rewriting(OneText):
