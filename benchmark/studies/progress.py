@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotation import access
-from annotation.engine import status
+from annotation.engine import queues, status
 from annotation.models import Project, Stage
 from benchmark.models import Study
 

@@ -16,7 +16,7 @@ from tests.browser.every_page import SLUGS, Tour
 
 FOLDER = os.environ.get("SUMBENCH_SCREENSHOTS")
 LOOKS = [(1280, "light"), (400, "dark"), *[(1280, "dark"), (400, "light")] * bool(FOLDER)]
-# They differ from 404.html in their words only, and no request that a test may send brings them up.
+# They differ from 404.html in their words only.
 ERROR_PAGES = {"400.html", "500.html"}
 # On a GET, these give a file, a part of a page or a redirect, and the tour has no link to them.
 NOT_PAGES = {"leaderboard_plot", "own_rate", "pay_rate", "payout_prolific"}

@@ -71,3 +71,16 @@ def test_a_sentence_lights_up_its_sources(project, add_pair, researcher, page_fo
     expect(page.get_by_role("link", name="pair 1 of 1 found")).to_be_visible()
     page.goto(link)
     expect(page.get_by_role("heading", level=1)).to_have_text(second.title)
+
+
+def test_the_sheet_of_sources_never_covers_the_focus_on_a_phone(product_version, page_for):
+    lead = product_version.project.members.get(role="lead")
+    page = page_for(lead, viewport={"width": 400, "height": 800})
+    page.goto(f"{product_version.get_absolute_url()}side-by-side/")
+    page.keyboard.press("n")
+    expect(page.locator(".sentence:focus")).to_have_count(1)
+    while page.locator(":focus").count():
+        if not page.locator("#behind:focus-within, #sources:focus").count():
+            focused, sheet = (page.locator(name).bounding_box() for name in (":focus", "#behind"))
+            assert focused["y"] < sheet["y"]
+        page.keyboard.press("Tab")
