@@ -1,10 +1,10 @@
-"""Give work that is already stored its totals, topics and first version of the guidelines."""
+"""Give work that is already stored its totals, marks and first version of the guidelines."""
 
 from collections import Counter, defaultdict
 from itertools import islice
 
 from django.db import migrations
-from django.db.models import Count, Q
+from django.db.models import Count, F, Max, Q
 from django.db.models.functions import TruncHour
 
 FILLED, CLOSED = 3, 4
@@ -55,11 +55,33 @@ def count_shifts(apps, stage):
     )
 
 
+def log_removals(apps):
+    """A job that removes somebody's work now belongs to an entry in the log."""
+    Member, LogEntry = apps.get_model("annotation", "Member"), apps.get_model("annotation", "LogEntry")
+    for job in apps.get_model("jobs", "Job").objects.filter(kind="annotation.reopen").exclude(state="succeeded"):
+        member = Member.objects.get(pk=job.arguments["member_id"])
+        stage = member.project.stages.filter(task_type="qa_rewriting").first()
+        until = member.assignments.aggregate(last=Max("pk", default=0))["last"] if stage else 0
+        entry = LogEntry.objects.create(
+            project=member.project,
+            member=member,
+            job=job,
+            summary="Removed their rewrites.",
+            undo={"kind": "remove_work", "stage": stage and stage.pk, "until": until},
+        )
+        job.arguments = {"entry_id": entry.pk}
+        job.save(update_fields=["arguments"])
+
+
 def count(apps, schema_editor):
     for stage in apps.get_model("annotation", "Stage").objects.all():
         stage.versions.create(number=1, text=stage.guidelines)
         count_tasks(apps, stage)
         count_shifts(apps, stage)
+        stage.desks.update(untimed=F("done"))
+        skips = stage.assignments.filter(state="skipped")
+        stage.tasks.filter(pk__in=skips.values("task")).update(was_skipped=True)
+    log_removals(apps)
 
 
 class Migration(migrations.Migration):
