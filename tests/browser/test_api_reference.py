@@ -8,7 +8,7 @@ def test_a_lead_makes_a_token_and_tries_a_request(lead, page_for):
     page.goto("/")
     page.get_by_role("link", name="API").click()
     assert violations(page) == []
-    page.get_by_role("link", name="People").click()
+    page.get_by_role("link", name="People", exact=True).click()
     operation = page.locator("details", has_text="Make an invite link")
     operation.locator("summary").press("Enter")
     operation.get_by_label("Body").fill('{"places": 12}')
