@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from django import template
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from annotation.models import Member, Role
 from annotation.workflows import WORKFLOWS
@@ -47,19 +47,13 @@ def _tabs(member: Member) -> list[Tab]:
     ]
 
 
-def _url(name: str, slug: str) -> str:
-    try:
-        return reverse(name, args=[slug])
-    except NoReverseMatch:  # TEMPORARY, while pages land
-        return f"/{name}/"
-
-
 @register.simple_tag
 def project_tabs(request: HttpRequest, member: Member) -> dict[str, list[Link]]:
     """Return the project's tabs, and the pages under the current one if it has several."""
     slug = member.project.slug
     tabs = {
-        title: {_url(name, slug): label for name, label in pages} for title, pages in _tabs(member)
+        title: {reverse(name, args=[slug]): label for name, label in pages}
+        for title, pages in _tabs(member)
     }
     urls = (url for pages in tabs.values() for url in pages)
     here = max(filter(request.path.startswith, urls), key=len, default=None)

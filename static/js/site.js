@@ -3,6 +3,10 @@
 import { rememberFocus } from "./focus.js";
 import "./keys.js";
 
+// On a phone the tabs are one row that slides, so bring the current one to its middle.
+const tab = document.querySelector(".masthead > .tabs [aria-current]");
+if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (tab.parentNode.clientWidth - tab.offsetWidth) / 2;
+
 // <form data-confirm="Question?"> or the same on its button.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
