@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 from itertools import islice
+from typing import Any
 
+from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Count, F, Max, Q
 from django.db.models.functions import TruncHour
@@ -10,8 +12,8 @@ from django.db.models.functions import TruncHour
 FILLED, CLOSED = 3, 4
 
 
-def vote_terms(task):
-    terms = Counter()
+def vote_terms(task: Any) -> dict[str, float]:
+    terms: Any = Counter()
     for votes in (task.result or {}).get("votes", {}).values():
         if (voters := sum(votes.values())) > 1:
             terms["agreement"] += sum(n * (n - 1) for n in votes.values()) / (voters * (voters - 1))
@@ -20,10 +22,10 @@ def vote_terms(task):
     return terms
 
 
-def count_tasks(apps, stage):
+def count_tasks(apps: Apps, stage: Any) -> None:
     Task, Tally = apps.get_model("annotation", "Task"), apps.get_model("annotation", "Tally")
     ids = iter(list(stage.tasks.values_list("pk", flat=True)))
-    totals = defaultdict(Counter)
+    totals: dict[str, Any] = defaultdict(Counter)
     while batch := list(islice(ids, 500)):
         tasks = Task.objects.filter(pk__in=batch).select_related("item")
         slots = stage.slots.model.objects.filter(task__in=batch).values_list("task")
@@ -41,12 +43,12 @@ def count_tasks(apps, stage):
             totals[topic].update(responses=responses)
             agreement = terms["agreement"] / terms["subjects"] if terms else None
             alike[topic, agreement, tuple(share.items())].append(task.pk)
-        for (topic, agreement, share), pks in alike.items():
-            Task.objects.filter(pk__in=pks).update(topic=topic, agreement=agreement, tallied=dict(share))
+        for (topic, agreement, counted), pks in alike.items():
+            Task.objects.filter(pk__in=pks).update(topic=topic, agreement=agreement, tallied=dict(counted))
     Tally.objects.bulk_create(Tally(stage=stage, topic=t, counts=c) for t, c in totals.items())
 
 
-def count_shifts(apps, stage):
+def count_shifts(apps: Apps, stage: Any) -> None:
     Response, Shift = apps.get_model("annotation", "Response"), apps.get_model("annotation", "Shift")
     firsts = Response.objects.filter(assignment__stage=stage, revision=1)
     hours = firsts.values_list("assignment__member", TruncHour("created_at")).annotate(Count("pk"))
@@ -55,7 +57,7 @@ def count_shifts(apps, stage):
     )
 
 
-def log_removals(apps):
+def log_removals(apps: Apps) -> None:
     """A job that removes somebody's work now belongs to an entry in the log."""
     Member, LogEntry = apps.get_model("annotation", "Member"), apps.get_model("annotation", "LogEntry")
     for job in apps.get_model("jobs", "Job").objects.filter(kind="annotation.reopen").exclude(state="succeeded"):
@@ -73,7 +75,7 @@ def log_removals(apps):
         job.save(update_fields=["arguments"])
 
 
-def count(apps, schema_editor):
+def count(apps: Apps, schema_editor: Any) -> None:
     for stage in apps.get_model("annotation", "Stage").objects.all():
         stage.versions.create(number=1, text=stage.guidelines)
         count_tasks(apps, stage)
