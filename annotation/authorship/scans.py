@@ -77,7 +77,7 @@ def standing(stage: Stage) -> Standing:
 def catch_up(stage: Stage) -> Standing:
     """Start a scan if there is new writing. One that failed or was cancelled waits for a lead."""
     now = standing(stage)
-    if now.is_behind and _is_rested(now.job) and stage.project.state != Project.State.ARCHIVED:
+    if now.is_behind and _is_rested(now.job) and not stage.project.is_archived:
         return Standing(now.scan, request(stage), now.mark)
     return now
 

@@ -40,6 +40,10 @@ class Project(models.Model):
         return reverse("project", args=[self.slug])
 
     @property
+    def is_archived(self) -> bool:
+        return self.state == self.State.ARCHIVED
+
+    @property
     def workflow_stages(self) -> "models.QuerySet[Stage]":
         return self.stages.filter(is_standalone=False)
 

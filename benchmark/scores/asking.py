@@ -22,9 +22,17 @@ def current_board(version: Version) -> Board | None:
     now, board = updating.state(version), Board.objects.filter(version=version).first()
     if board and board.stamp == now.stamp:
         return board
-    if now.run_ids:
+    if now.run_ids and not version.project.is_archived:
         _ask_for_update(version, now.stamp)
     return board if board and {row[0] for row in board.runs} <= {*now.run_ids} else None
+
+
+def is_left_behind(version: Version) -> bool:
+    """Whether the project was archived before the board had caught up with the runs."""
+    if not version.project.is_archived:
+        return False
+    now = updating.state(version)
+    return bool(now.run_ids) and not Board.objects.filter(version=version, stamp=now.stamp).exists()
 
 
 def current_sheet(version: Version, asked: Mapping[str, object]) -> Sheet | None:

@@ -36,16 +36,22 @@ def _set_aside(study: Study) -> list[tuple[str, int]]:
     return list(others.values_list("state").annotate(Count("pk")).order_by("state"))
 
 
+def _is_behind(study: Study, current: str) -> bool:
+    if study.results:
+        return study.results["stamp"] != current
+    return collecting.counted(study).exists()
+
+
+def is_left_behind(study: Study) -> bool:
+    """Whether the project was archived before the results had caught up."""
+    return study.version.project.is_archived and _is_behind(study, stamp(study))
+
+
 def refresh(study: Study) -> Job | None:
     """Return the job that is to bring the results up to date, if they are behind."""
-    current = stamp(study)
-    if (
-        study.results["stamp"] == current
-        if study.results
-        else not collecting.counted(study).exists()
-    ):
-        return None
     project = study.version.project
+    if project.is_archived or not _is_behind(study, current := stamp(study)):
+        return None
     with transaction.atomic():
         project.lock()
         jobs = Job.objects.filter(kind=JOB, scope=project.job_scope, arguments__study_id=study.pk)

@@ -21,7 +21,11 @@ from modeling.metrics.registry import METRICS
 def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     version = loading.version(member, number)
     sheet = asking.current_sheet(version, request.GET)
-    context = {"version": version, "jobs": asking.unfinished_jobs(version)}
+    context = {
+        "version": version,
+        "jobs": asking.unfinished_jobs(version),
+        "is_left_behind": asking.is_left_behind(version),
+    }
     shown = _shown(sheet) if sheet else {}
     return render(request, "leaderboard/index.html", context | shown)
 

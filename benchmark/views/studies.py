@@ -59,6 +59,7 @@ def detail(request: HttpRequest, member: Member, number: int, study_id: int) -> 
         "stages": progress.of_stages(study),
         "short": progress.short_of_people(study),
         "job": results.refresh(study) if study.launched_at else None,
+        "is_left_behind": results.is_left_behind(study),
         "may_close": not study.closed_at and launching.may_close(study, member),
     }
     return render(request, "studies/detail.html", context)

@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation import lifecycle
 from benchmark import scores
 from benchmark.scores import updating
 from jobs import queue
@@ -113,6 +114,19 @@ def test_a_cancelled_update_waits_for_a_retry(three, visit):
     visit()
     queue.cancel(Job.objects.get())
     assert "Retry" in visit()
+    assert Job.objects.count() == 1
+
+
+def test_an_archived_project_starts_no_update(three, hotels, lead, visit):
+    three[1].delete()
+    lifecycle.set_state(lead, "archived")
+    page = visit()
+    assert "behind the runs" in page
+    assert "No scores yet" not in page
+    visit("table.csv")
+    assert not Job.objects.exists()
+    lifecycle.set_state(lead, "running")
+    assert "behind the runs" not in visit()
     assert Job.objects.count() == 1
 
 

@@ -115,6 +115,17 @@ def test_a_busy_or_failing_study_does_not_queue_a_job_on_every_view(shop_version
     assert "Closed early" in worked_out(study, run_jobs)["best-worst-scores"].to_markdown()
 
 
+def test_an_archived_project_starts_no_job_and_says_so(shop_version, client):
+    runs, project = runs_of(shop_version, long=2, short=1), shop_version.project
+    study = launch_study(shop_version, runs, methods=["best_worst"], criteria=ONE)
+    judge_all(study, add_judges(project, 1))
+    project.state = project.State.ARCHIVED
+    project.save()
+    page = signed_in(client, project, Role.LEAD).get(study.get_absolute_url()).text
+    assert "behind the judgments" in page
+    assert not Job.objects.filter(kind=results.JOB).exists()
+
+
 def test_twins_on_different_screens_score_the_same(version):
     runs = runs_of(version, a=1, b=2, twin=2, c=3, d=4)
     study = launch_study(version, runs, methods=["best_worst"], criteria=ONE, per_screen=2)
