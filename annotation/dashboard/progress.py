@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, F
 
 from annotation.engine import tallies
 from annotation.engine.tallies import Counts
 from annotation.models import Item, Project, Stage, Task
+
+SAMPLED_ITEMS = 100
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Step:
     passed: int = 0
     here: int = 0
     coming: int = 0
+    returning: int = 0  # those coming that were here before, and still have their tasks
 
     @property
     def tasks(self) -> int:
@@ -62,15 +65,15 @@ class Step:
     @property
     def is_foreseeable(self) -> bool:
         """Until an item has come, nothing says how many tasks one makes here."""
-        return not self.coming or bool(self.passed + self.here)
+        return not self.coming or bool(self.passed + self.here + self.returning)
 
     @property
     def left(self) -> int:
         """Estimate the responses still to be given, hidden checks included."""
-        stage, reached = self.stage, self.passed + self.here
+        stage, reached = self.stage, self.passed + self.here + self.returning
         if stage.is_closed:
             return 0
-        new_tasks = self.coming * self.tasks / reached if reached else 0
+        new_tasks = (self.coming - self.returning) * self.tasks / reached if reached else 0
         each = self._places_a_task()
         later_votes = self.counts[Task.State.OPEN] * (each - stage.first_places)
         real = max(self.places - self.responses, 0) + later_votes + new_tasks * each
@@ -102,7 +105,7 @@ class Funnel:
 
 def funnel(project: Project, stages: Sequence[Stage]) -> Funnel:
     items, by_stage = _count_items(project)
-    topics = tallies.by_topic(stages)
+    topics, gone_back = tallies.by_topic(stages), _gone_back(project, items.active)
     steps, studies, coming = [], [], 0
     for stage in stages:
         own = topics[stage.pk]
@@ -110,9 +113,23 @@ def funnel(project: Project, stages: Sequence[Stage]) -> Funnel:
         if stage.is_standalone:
             studies.append(Step(stage, own, counts))
         else:
-            steps.append(Step(stage, own, counts, items.started - coming - here, here, coming))
+            passed, returning = items.started - coming - here, min(gone_back[stage.pk], coming)
+            steps.append(Step(stage, own, counts, passed, here, coming, returning))
             coming += here
     return Funnel(items, steps, studies)
+
+
+def _gone_back(project: Project, active: int) -> Counter[int]:
+    """Count, by stage, the items that have tasks in it and have gone back to an earlier one.
+
+    A large project is counted from an even sample, so that the cost stays the same.
+    """
+    stride = active // SAMPLED_ITEMS + 1
+    under_way = project.items.filter(state=Item.State.ACTIVE)
+    sample = under_way.alias(rest=F("pk") % stride).filter(rest=0).values("pk")
+    later = Task.objects.filter(item__in=sample, stage__position__gt=F("item__stage__position"))
+    rows = later.exclude(state=Task.State.RETIRED).values_list("stage")
+    return Counter({pk: n * stride for pk, n in rows.annotate(Count("item", distinct=True))})
 
 
 def _count_items(project: Project) -> tuple[Items, Counter[int | None]]:

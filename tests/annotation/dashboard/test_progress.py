@@ -3,10 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.dashboard import overview, profile
+from annotation.dashboard import overview, profile, progress
 from annotation.dashboard.profile import Accuracy
 from annotation.engine import responding, standalone
 from annotation.models import Project, Shift, Stage
+from annotation.review import actions
 from tests.fixtures.work import give, labels, take, work_through
 
 
@@ -34,6 +35,22 @@ def test_later_work_is_foreseen_from_the_items_that_reached_it(project, labellin
     assert (found.time_left.is_lower_bound, found.working_now) == (False, 3)
     Stage.objects.filter(pk=labelling.pk).update(gold_size=5, gold_percent=25)
     assert overview.of(project).funnel.steps[0].left == 16
+
+
+@pytest.mark.parametrize("sampled", [100, 3])
+def test_items_that_go_back_a_stage_are_not_foreseen_twice(
+    project, labelling, lead, team, new_pair, monkeypatch, sampled
+):
+    monkeypatch.setattr(progress, "SAMPLED_ITEMS", sampled)
+    pairs = [new_pair() for _ in range(5)]
+    for member in team[:3]:
+        work_through(member, labelling, labels)
+    for gone_back in (pairs[:4], pairs[4:]):
+        for item in gone_back:
+            actions.reject(team[0].assignments.filter(task__item=item).first(), lead)
+        writing = overview.of(project).funnel.steps[1]
+        assert (writing.tasks, writing.is_foreseeable) == (5, True)
+        assert writing.left == (15 if sampled == 100 else pytest.approx(15, abs=4))
 
 
 def test_adaptive_overlap_is_foreseen_from_the_tasks_that_ended(project, labelling, team, new_pair):
