@@ -2,7 +2,7 @@ import pytest
 from django.core.management import call_command
 
 from annotation.engine import status, steering, tallies
-from annotation.models import Shift, Tally, Task
+from annotation.models import Response, Shift, Tally, Task
 from jobs.queue import enqueue
 from tests.annotation.engine.test_invariants import racing, together
 from tests.fixtures.qa_work import good_rewrite
@@ -55,6 +55,8 @@ def test_work_stored_by_the_release_is_counted(labelling, team, new_pair, lead, 
     assert list(columns.all()) == expected
     assert sum(shift.done for shift in Shift.objects.all()) == 12
     assert team[0].desks.get().untimed == 4
+    newest = Response.objects.filter(assignment__member=team[0]).latest("created_at")
+    assert team[0].desks.get().last_at == newest.created_at
     assert labelling.versions.get(number=1).text == labelling.guidelines
     work_through(team[3], labelling, labels)
     check_tallies()
