@@ -7,6 +7,12 @@ import "./keys.js";
 const tab = document.querySelector(".masthead > .tabs [aria-current]");
 if (tab) tab.parentNode.scrollLeft = tab.offsetLeft - (tab.parentNode.clientWidth - tab.offsetWidth) / 2;
 
+// An archived project refuses every change, so say that before anyone fills in a form.
+// <form data-when-archived> is one that it takes.
+for (const form of document.querySelectorAll("[data-archived] form[method=post]:not([data-when-archived])")) {
+  for (const control of form.elements) control.disabled = true;
+}
+
 // <form data-confirm="Question?"> or the same on its button.
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
