@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from modeling.formats.names import counted
 
 PEOPLE, MODEL, BOTH, UNKNOWN = "People", "A model", "People and models", "Not known"
+ONE_SIDED = "Where only one entity has sentences on an aspect, a rule made them contrastive."
 
 
 @dataclass
@@ -113,7 +114,10 @@ def _work(stage: StageWork, contents: Contents) -> Part:
     has_people = stage.by_people or stage.edited or stage.ruled
     source = (BOTH if has_people else MODEL) if stage.by_models else PEOPLE
     method = _pasting(stage) if stage.is_writing else _voting(stage)
-    return Part(stage.name, source, " ".join([*_authors(stage), *method, *_changes(stage)]))
+    said = [*_authors(stage), *method, *_changes(stage)]
+    if not (stage.is_writing or contents.of_products):
+        said.append(ONE_SIDED)
+    return Part(stage.name, source, " ".join(said))
 
 
 def _authors(stage: StageWork) -> Iterator[str]:

@@ -46,6 +46,7 @@ def test_each_card_says_who_made_what(finished, format, name):
     card = exported(finished, format, name)
     assert "A classifier grouped 3 sentences, and a lead gave the aspect of 1." in card
     assert "majority's vote. A lead decided or corrected labels in 1 task." in card
+    assert card.count("a rule made them contrastive") == 1
     assert "2 responses by 2 people. Pasting was recorded for 2 responses: on average 40%" in card
     assert "half or more in 1 of them. A lead edited 1 response." in card
 
