@@ -17,6 +17,7 @@ from annotation.dashboard.throughput import Throughput
 from annotation.dashboard.work import Work
 from annotation.engine import tallies
 from annotation.models import Assignment, Desk, Member, Rate, Response, Stage, Task
+from annotation.review import reading
 from modeling import agreement
 
 RECENT = 50  # tasks handed to them in each stage, from which skips, pasting and agreement are read
@@ -71,10 +72,14 @@ class Submitted:
     task_id: int
     title: str
     stage: Stage
-    is_check: bool
+    check_id: int | None
     standing: str
     seconds: float | None
     at: datetime
+
+    @property
+    def is_check(self) -> bool:
+        return self.check_id is not None
 
 
 @dataclass(frozen=True)
@@ -186,12 +191,12 @@ def _submitted(stages: dict[int, Stage], assignment_ids: list[int]) -> list[Subm
             task_id=row.task,
             title=row.task__title,
             stage=stages[row.stage],
-            is_check=row.task__state in (Task.State.GOLD, Task.State.PRACTICE),
+            check_id=row.task__as_check,
             standing=_standing(row),
             seconds=row.seconds,
             at=row.at,
         )
-        for row in answered.values_list(*columns, "at", named=True)[:SHOWN]
+        for row in answered.values_list(*columns, "task__as_check", "at", named=True)[:SHOWN]
     ]
 
 
@@ -199,4 +204,4 @@ def _standing(row: Any) -> str:
     if row.task__state in (Task.State.GOLD, Task.State.PRACTICE):
         marks = f": {row.right} of {row.asked} right" if row.asked else ""
         return Task.State(row.task__state).label + marks
-    return "" if row.state == Assignment.State.COUNTED else row.state.replace("_", " ").capitalize()
+    return reading.STANDINGS.get(row.state, "")

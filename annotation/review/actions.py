@@ -20,7 +20,7 @@ PLAIN: dict[str, tuple[Callable[[Task], None], str]] = {
     "keep_all": (steering.keep_all_stale, "Kept all of an item's stale work as it is."),
     "redo": (steering.redo_stale, "Had stale work done again."),
     "offer": (steering.offer_again, "Offered the task again."),
-    "clear_flags": (steering.clear_flags, "Cleared the flags."),
+    "clear_flags": (steering.clear_flags, "Marked the flags as dealt with."),
 }
 
 

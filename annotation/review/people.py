@@ -58,7 +58,7 @@ def resume(member: Member, by: Member) -> None:
         "excused": excused,
         "offered": stopping.resume(member),
     }
-    log.record(member.project, by, "Let them go on.", member=member, undo=undo)
+    log.record(member.project, by, "Resumed them.", member=member, undo=undo)
 
 
 def _person_of(entry: LogEntry) -> Member:

@@ -27,7 +27,7 @@ def _page(request: HttpRequest, project: Project, sent: forms.Form | None = None
         "currency": books.terms.currency,
         "stages": list(zip(cost.stages, shown, strict=True)),
         "terms_form": sent if isinstance(sent, TermsForm) else TermsForm(terms=books.terms),
-        "is_changeable": project.state != Project.State.ARCHIVED,
+        "is_changeable": not project.is_archived,
         **_earners(request, project, books.accounts if cost.has_rates else {}),
         **_sheets(request, project),
     }
@@ -46,6 +46,7 @@ def _earners(
     return {
         "page": page,
         "earners": [(people[pk], accounts[pk]) for pk in page],
+        "has_practice": any(accounts[pk].work.practice for pk in page),
         "people_owed": sum(map(bool, owed.values())),
         "below_floor": len(low),
         "shows_low": shows_low,

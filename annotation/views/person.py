@@ -11,7 +11,7 @@ from annotation.crowd.platforms import PLATFORMS
 from annotation.dashboard import profile, rates
 from annotation.dashboard.forms import OwnRateForm
 from annotation.engine import stopping
-from annotation.models import Member, Project, Role
+from annotation.models import Member, Role
 
 
 def _person(lead: Member, pk: int) -> Member:
@@ -28,7 +28,7 @@ def _page(request: HttpRequest, person: Member, form: OwnRateForm | None = None)
         "roles": Role.choices,
         "currency": found.account.terms.currency,
         "form": form or OwnRateForm(stages=found.every_stage),
-        "is_changeable": person.project.state != Project.State.ARCHIVED,
+        "is_changeable": not person.project.is_archived,
     }
     return render(request, "people/person.html", context)
 

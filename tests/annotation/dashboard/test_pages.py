@@ -35,6 +35,14 @@ def test_a_lead_sets_a_rate_and_records_a_payout(lead, annotator, client_for, bo
     assert "$6.12 is still owed" in shown
 
 
+def test_paid_practice_stands_beside_the_tasks(lead, annotator, client_for, book, price):
+    price("1"), book(annotator, done=2, seconds=300, practised=5, practice_seconds=240)
+    shown = client_for(lead).get(page("pay")).text
+    assert "and 5 in practice" in shown
+    assert '<td class="number">5</td>' in shown
+    assert "2 tasks in 60\xa0s" in client_for(lead).get(page("person", annotator.pk)).text
+
+
 def test_the_team_is_searched_sorted_and_stopped(lead, team, client_for, book):
     client = client_for(lead)
     for member, right in zip(team, (5, 9, 2), strict=False):

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 
 from annotation.engine import advancing, standalone
 from annotation.models import Assignment, Stage, Task
@@ -78,6 +79,13 @@ def test_a_changed_key_marks_stored_answers_again(resolved, labelling, team, lea
     for bad in ({}, {"labels": {}}, {"labels": {row: "maybe"}}, {"labels": {"x": "common"}}):
         with pytest.raises(InputError):
             checks.edit(check, lead, key=bad)
+
+
+def test_a_persons_page_opens_the_checks_that_they_met(resolved, labelling, team, lead, client_for):
+    check = checks.make(resolved[0], GOLD)
+    meet_check(team[3], labelling, opposite)
+    shown = client_for(lead).get(reverse("person", args=["hotels", team[3].pk])).text
+    assert reverse("quality_check", args=["hotels", check.pk]) in shown
 
 
 def test_the_limit_holds_for_new_checks_and_for_those_put_back(resolved, lead, monkeypatch):
@@ -163,3 +171,16 @@ def test_a_studys_task_gives_a_check_but_no_practice_until_it_is_finished(projec
     (check,) = picking.add_checks(stage, 5)
     assert check.key == {"labels": {"Coherence": "5", "Informativeness": "5"}}
     assert doubts.of(check) == []
+
+
+def test_the_first_worker_meets_a_check_before_the_open_task_that_it_copies(
+    project, labelling, lead, annotator
+):
+    start_pair(project), start_pair(project)
+    origin = answer_next(lead, labelling, truth)
+    check = checks.make(origin, GOLD, answers=[truth(origin)])
+    annotator.desks.create(stage=labelling, next_check=2)
+    met = list(iter(lambda: answer_next(annotator, labelling, truth), None))
+    assert (len(met), met[2], met[-1]) == (5, check.task, origin)
+    assert origin.slots.count() == labelling.overlap
+    check_tallies()
