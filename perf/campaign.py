@@ -15,26 +15,26 @@ from perf.site import ROOT, Site, running_site
 # How many of each stage's tasks the lead does first. With controls they become its hidden checks.
 LEADS_TASKS = {"label": 30, "write": 3, "rewrite": 20, "summarize": 0, "validate": 0}
 SENTENCES_A_TASK = 10
-CHECK_PERCENT = 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared/data")
     parser.add_argument("--pairs", type=int, default=30, help="of CoCoTrip's train and dev")
     parser.add_argument("--products", type=int, default=80, help="of CoQASum's train")
+    parser.add_argument("--checks", type=int, default=10, help="percent of the tasks handed out")
     parser.add_argument("--seed", type=int, default=0)
 
 
 def measure(options: argparse.Namespace) -> Json:
     hotels = Hotels.load(options.shared, options.pairs)
     products = Products.load(options.shared, options.products)
-    arms = {"with_controls": True, "without": False}
+    arms = {"with_controls": options.checks, "without": None}
     with seeded_site(options.seed) as site, ThreadPoolExecutor(4) as pool:
         token = site.command("token")["token"]
         runs = {
-            (name, arm): pool.submit(run, site, token, data, options.seed, has_controls=controls)
+            (name, arm): pool.submit(run, site, token, data, options.seed, checks=checks)
             for name, data in (("comparative", hotels), ("qa", products))
-            for arm, controls in arms.items()
+            for arm, checks in arms.items()
         }
         report = {name: {arm: runs[name, arm].result() for arm in arms} for name, _ in runs}
     wrong = {arm: 1 - found["accuracy"]["label"] for arm, found in report["comparative"].items()}
@@ -46,18 +46,18 @@ def seeded_site(seed: int) -> AbstractContextManager[Site]:
     return running_site(SUMBENCH_SECRET_KEY=f"simulation-{seed}")
 
 
-def run(site: Site, token: str, data: Hotels | Products, seed: int, *, has_controls: bool) -> Json:
-    """Take one project from import to its last stage."""
+def run(site: Site, token: str, data: Hotels | Products, seed: int, *, checks: int | None) -> Json:
+    """Take one project from import to its last stage. With no rate of checks, no control is on."""
     workflow = "comparative" if isinstance(data, Hotels) else "qa"
-    lead = Lead(site.url, token, name=f"{workflow} {has_controls}", workflow=workflow)
+    lead = Lead(site.url, token, name=f"{workflow} {checks}", workflow=workflow)
     stages = _pairs(lead, data) if isinstance(data, Hotels) else _products(lead, data)
     seats = [Seat(person) for person in people.crowd(seed)]
     for stage, screen in stages.items():
         if lead.is_finished(stage):
             continue
         own_tasks = lead.work(stage, screen, LEADS_TASKS[stage])
-        if has_controls:
-            lead.protect(stage, own_tasks, check_percent=CHECK_PERCENT)
+        if checks is not None:
+            lead.protect(stage, own_tasks, check_percent=checks)
         else:
             lead.unprotect(stage)
         Shift(lead, stage, screen, [seat for seat in seats if seat.fate == "completed"]).run()

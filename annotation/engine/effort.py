@@ -58,7 +58,9 @@ def _believed_seconds(
     desk: Desk, assignment: Assignment, reported: float | None, now: datetime
 ) -> float:
     """The server's clock is the limit, since people may be paid by this."""
-    since = desk.last_at if assignment.revision else assignment.handed_at
+    # Tasks that were skipped wait side by side, so their time may only be that since the last.
+    is_held = not assignment.revision and assignment.task_id == desk.current_id
+    since = assignment.handed_at if is_held else desk.last_at or assignment.handed_at
     lease = 60 * desk.stage.lease_minutes
     passed = max((now - since).total_seconds(), 0) if since else lease
     if reported is not None:

@@ -10,7 +10,7 @@ def test_cheats_are_stopped_and_their_work_is_redone(shared):
     material = [Hotels.load(shared, 8), Products.load(shared, 25)]
     with campaign.seeded_site(0) as site, ThreadPoolExecutor() as pool:
         token = site.command("token")["token"]
-        runs = [pool.submit(campaign.run, site, token, m, 0, has_controls=True) for m in material]
+        runs = [pool.submit(campaign.run, site, token, m, 0, checks=15) for m in material]
         comparative, qa = (run.result() for run in runs)
     for found in (comparative, qa):
         assert list(found["items"]) == ["done"]

@@ -234,6 +234,18 @@ def test_the_clock_limits_reported_time(labelling, annotator, pairs, passed, rep
     assert sum(shift.done for shift in Shift.objects.all()) == 2
 
 
+def test_skipped_tasks_cannot_each_claim_the_same_hour(labelling, annotator, pairs):
+    pairs(2)
+    skipped = []
+    for _ in range(3):
+        skipped.append(take(annotator, labelling))
+        responding.skip(annotator, labelling, skipped[-1].pk)
+    annotator.assignments.update(handed_at=timezone.now() - timedelta(hours=1))
+    for task in skipped:
+        give(annotator, task, labels(task), reported=Effort(3600))
+    assert annotator.desks.get().seconds == pytest.approx(3600, abs=30)
+
+
 def test_a_response_records_the_guidelines_that_were_seen(labelling, annotator, pairs):
     pairs(2)
     take(annotator, labelling)
