@@ -1,6 +1,6 @@
 """What each person has earned. Nothing is rounded but each person's sum."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -22,7 +22,9 @@ from annotation.models import (
     Rate,
     Stage,
     Stint,
+    Task,
 )
+from annotation.models.tasks import UNSENT
 
 # Pay is summed in 3,600ths of the currency, in which a second at an hourly rate is exact.
 HOUR = 3600
@@ -139,11 +141,18 @@ def own_earnings(member: Member) -> Account | None:
 
 
 def removed(stages: Collection[Stage], member: Member | None = None) -> dict[Place, int]:
-    """Count the responses that were removed or rejected, from the index `removed_work` alone."""
-    rows = Assignment.objects.filter(stage__in=stages, state=Assignment.State.REMOVED)
-    rows = rows.filter(member=member) if member else rows
-    counts = rows.values_list("stage", "member").annotate(Count("pk"))
-    return {(member_id, stage_id): count for stage_id, member_id, count in counts}
+    """Count the responses that were removed or rejected, and have not been done again.
+
+    Resuming a person offers them their removed work, which does not make it good. Each kind has an
+    index of its own, `removed_work` and `unsent_work`.
+    """
+    whose = Assignment.objects.filter(Q(member=member) if member else Q(), stage__in=stages)
+    offered = whose.filter(UNSENT).exclude(task__state=Task.State.PRACTICE)
+    found: Counter[Place] = Counter()
+    for rows in (whose.filter(state=Assignment.State.REMOVED), offered):
+        for stage_id, member_id, count in rows.values_list("stage", "member").annotate(Count("pk")):
+            found[member_id, stage_id] += count
+    return found
 
 
 def _stints(rates: dict[int, Rate], whose: Q) -> dict[Place, list[Line]]:

@@ -13,6 +13,9 @@ FLAGGED = models.Q(flag__gt="")
 AWAITED = "awaited"
 AWAITING = models.Q(changed_basis=AWAITED)
 UNDECIDED = STALE & ~AWAITING
+# Submitted once, then put in its author's hands again, and not resent.
+# SQLite would not match an IN to the partial index.
+UNSENT = models.Q(revision__gt=0) & (models.Q(state="open") | models.Q(state="skipped"))
 UNREVIEWED = models.Q(agreement__isnull=False, is_reviewed=False, state="resolved")
 PASSED_OVER = models.Q(was_skipped=True, state="open")
 MARKED = models.Q(asked__isnull=False)
@@ -206,6 +209,7 @@ class Assignment(models.Model):
                 condition=models.Q(state="removed"),
                 name="removed_work",
             ),
+            models.Index(fields=["stage", "state", "member"], condition=UNSENT, name="unsent_work"),
         ]
 
     def __str__(self) -> str:

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from annotation.dashboard import costs, rates
 from annotation.dashboard.earnings import account_of, own_earnings
-from annotation.engine import claiming
+from annotation.engine import claiming, responding
 from annotation.engine.effort import Effort
 from annotation.models import Assignment, Task
 from annotation.quality import checks
 from annotation.review import people
 from modeling.errors import InputError
-from tests.fixtures.work import give, labels, work_through
+from tests.fixtures.work import give, labels, take, work_through
 
 
 def earned(member):
@@ -127,6 +127,12 @@ def test_removed_work_is_paid_unless_the_terms_say_not(
     assert earned(annotator) == "0.20"
     terms(pays_removed=False)
     assert earned(annotator) == "0.00"
+    people.stop(annotator, lead)
+    people.resume(annotator, lead)
+    assert earned(annotator) == "0.00"
+    responding.skip(annotator, labelling, take(annotator, labelling).pk)
+    work_through(annotator, labelling, labels)
+    assert earned(annotator) == "0.10"
 
 
 def test_a_low_wage_comes_with_the_rate_that_mends_it(project, team, book, price, terms):
