@@ -59,4 +59,5 @@ def _ratio(top: Any, bottom: Any) -> Any:
 
 def working_now(project: Project) -> QuerySet[Member]:
     desks = Desk.objects.filter(stage__project=project, last_at__gte=timezone.now() - NOW)
-    return Member.objects.filter(pk__in=desks.values("member")).select_related("user")
+    able = project.members.filter(is_active=True, stop_reason="").exclude(role=Role.RESEARCHER)
+    return able.filter(pk__in=desks.values("member")).select_related("user")

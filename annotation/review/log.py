@@ -9,6 +9,7 @@ from annotation.models import LogEntry, LogStep, Member, Project, Task
 from annotation.task_types.base import Json
 from jobs.models import Job
 from modeling.errors import InputError
+from modeling.text import as_sentence
 
 # Takes an entry back, or raises InputError with the reason why not. It may return a remark for
 # the lead, or the job that carries the rest out.
@@ -30,7 +31,12 @@ def record(
     To let it be undone, give `undo={"kind": KIND, ...}` and mark a function with `@undoes(KIND)`.
     """
     return LogEntry.objects.create(
-        project=project, actor=actor, summary=summary, task=task, member=member, undo=undo
+        project=project,
+        actor=actor,
+        summary=as_sentence(summary),
+        task=task,
+        member=member,
+        undo=undo,
     )
 
 

@@ -36,9 +36,9 @@ def test_the_api_changes_what_it_is_given(project, labelling, new_pair, lead_api
         lead_api("patch", path, bad, status=400)
     assert lead_api("patch", "settings/", {"name": "Inns"})["name"] == "Inns"
     assert logged(project) == [
-        "Sentence labelling: changed “People per task” from 3 to 2",
-        "Sentence labelling: changed “Sentences per task” from 20 to 5",
-        "Renamed the project from “Hotels” to “Inns”",
+        "Sentence labelling: changed “People per task” from 3 to 2.",
+        "Sentence labelling: changed “Sentences per task” from 20 to 5.",
+        "Renamed the project from “Hotels” to “Inns”.",
     ]
 
 
@@ -64,7 +64,7 @@ def test_a_pause_lets_work_in_hand_count(project, labelling, lead, annotator, ne
     project.refresh_from_db()
     assert take(annotator, labelling)
     assert "The work is paused" not in client.get(page("jobs")).text
-    assert logged(project) == ["Paused the work", "Resumed the work"]
+    assert logged(project) == ["Paused the work.", "Resumed the work."]
 
 
 def test_an_archive_stops_everything_and_can_be_undone(
@@ -92,7 +92,7 @@ def test_an_archive_stops_everything_and_can_be_undone(
     project.refresh_from_db()
     assert take(annotator, labelling)
     assert invites.find(invite)
-    assert logged(project)[0] == "Archived the project, and cancelled 2 jobs"
+    assert logged(project)[0] == "Archived the project, and cancelled 2 jobs."
 
 
 def test_more_pairs_join_the_end_of_the_queue(

@@ -3,11 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotation.accounts import members
 from annotation.dashboard import overview, profile, progress
 from annotation.dashboard.profile import Accuracy
 from annotation.engine import responding, standalone
 from annotation.models import Project, Shift, Stage
-from annotation.review import actions
+from annotation.review import actions, people
 from tests.fixtures.work import give, labels, take, work_through
 
 
@@ -75,6 +76,14 @@ def test_time_left_follows_the_last_weeks_pace(project, labelling, annotator, ne
     assert busy.time_left.seconds / 86_400 == pytest.approx(6 * 6.5 / 13, abs=0.25)
     project.state = Project.State.PAUSED
     assert overview.of(project).time_left.reason == "paused"
+
+
+def test_only_people_who_can_still_work_are_working_now(project, labelling, lead, team, new_pair):
+    new_pair()
+    label_first_pair(labelling, team[:3])
+    people.stop(team[0], lead)
+    members.update(team[1], role=team[1].role, is_active=False)
+    assert overview.of(project).some_working == [team[2]]
 
 
 def test_an_open_study_is_work_ahead(project, labelling):

@@ -34,7 +34,7 @@ def test_a_link_is_made_and_changed_on_its_pages(client):
     assert f"/crowd/join/{link.token}/{query}" in page.text
     assert link.completion_code in page.text and link.screen_out_code in page.text
     client.post(f"{PAGES}{link.pk}/edit/", sent | {"places": 7})
-    assert LogEntry.objects.latest("pk").summary.endswith("”: places")
+    assert LogEntry.objects.latest("pk").summary.endswith("”: places.")
     client.post(f"{PAGES}{link.pk}/steer/", {"action": "close"})
     now = CrowdLink.objects.get()
     assert (now.places, now.is_open, now.completion_code) == (7, False, link.completion_code)
