@@ -88,5 +88,12 @@ def fit(task: Task, overlap: int) -> None:
     Slot.objects.filter(pk__in=surplus).update(state=State.CLOSED, member=None, expires_at=None)
 
 
+def put_last(task: Task) -> None:
+    """Move the slots that nobody holds to the end of the stage's queue."""
+    waiting = [slot.pk for slot in lock_all(task) if slot.state in (State.FRESH, State.RETURNED)]
+    Slot.objects.bulk_create(Slot(task=task, stage_id=task.stage_id) for _ in waiting)
+    Slot.objects.filter(pk__in=waiting).delete()
+
+
 def close(task: Task) -> None:
     fit(task, 0)

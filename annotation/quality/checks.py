@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.template.defaultfilters import pluralize
 
 from annotation import task_types
-from annotation.engine import advancing, checking
+from annotation.engine import advancing, checking, slots
 from annotation.models import Assignment, Check, Member, Response, Stage, Task
 from annotation.quality import remarking
 from annotation.review import log
@@ -54,6 +54,10 @@ def make(
     )
     check.rests_on = [pk for pk, data in responses.items() if answers is None or data in answers]
     check.save(update_fields=["rests_on"])
+    if kind == GOLD and task.state == Task.State.OPEN:
+        # Whoever has done a task is not handed its check, so the first to come would go unchecked.
+        advancing.lock_task(task)
+        slots.put_last(task)
     if by:
         log.record(stage.project, by, f"{stage}: made a {NOUNS[kind]}.", task=task)
     return check
