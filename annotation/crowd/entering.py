@@ -40,6 +40,11 @@ def _is_unwanted(member: Member, stage: Stage) -> bool:
     return has_failed or bool(member.stop_reason) or not member.is_active
 
 
+def is_let_back(visit: Visit) -> bool:
+    """Say whether a lead has lifted what screened a visit out, and it can take a place again."""
+    return visit.state == Visit.State.SCREENED_OUT and not obstacle(visit.link, visit.worker)
+
+
 def visit_under_way(worker: Worker) -> Visit | None:
     return worker.visits.filter(state=Visit.State.WORKING).first()
 
@@ -71,10 +76,10 @@ def admit(link: CrowdLink, arrival: Arrival, *, resume_code: str) -> Visit:
 
 @transaction.atomic
 def carry_on(visit: Visit) -> None:
-    """Give a place again to somebody who left early, or was away too long."""
+    """Give a place again to somebody who left early, was away too long, or has been let back in."""
     visit.link.stage.project.lock()
     visit.refresh_from_db(fields=["state", "done_at_end"])
-    if visit.state == Visit.State.LEFT:
+    if visit.state in (Visit.State.LEFT, Visit.State.SCREENED_OUT):
         _check(visit.link, visit.worker)
         places.take(visit)
 

@@ -53,7 +53,7 @@ def take(visit: Visit) -> None:
         end(absent, State.LEFT)
     desk = claiming.sit_down(member, link.stage)
     visit.desk, visit.start = desk, desk.done - visit.done_at_end
-    visit.state, visit.changed_at = State.WORKING, timezone.now()
+    visit.state, visit.changed_at, visit.code = State.WORKING, timezone.now(), ""
     visit.save()
     desk.quota = visit.start + visit.tasks
     claiming.save(desk)

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from annotation import task_types
 from annotation.engine import advancing, claiming, settling, slots, tallies
-from annotation.models import Assignment, Item, Slot, Task
+from annotation.models import Assignment, Item, Slot, Task, Visit
 from modeling.errors import InputError
 
 State = Assignment.State
@@ -75,7 +75,9 @@ def send_back(assignment: Assignment, comment: str) -> None:
     task, author = assignment.task, assignment.member
     if not author.may_work_in(task.stage):
         raise InputError(f"{author} cannot work in this stage now. Reject the response instead.")
-    claiming.sit_down(author, task.stage)
+    visits = set(claiming.sit_down(author, task.stage).visits.values_list("state", flat=True))
+    if visits and Visit.State.WORKING not in visits:
+        raise InputError("This crowd worker’s visit has ended. Reject the response instead.")
     with settling.locked(task) as item:
         counted = task.assignments.filter(pk=assignment.pk, state=State.COUNTED)
         if not counted.update(state=State.SENT_BACK, comment=comment):

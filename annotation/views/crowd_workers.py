@@ -11,6 +11,7 @@ from annotation.accounts.links import hashed
 from annotation.crowd import cookies, entering, gate, identity, leaving, limits, places, platforms
 from annotation.crowd.gate import CrowdRequest
 from annotation.crowd.platforms import Arrival
+from annotation.dashboard.earnings import own_earnings
 from annotation.models import CrowdLink, Visit, Worker
 from modeling.errors import InputError
 
@@ -37,6 +38,8 @@ def ending(visit: Visit) -> dict[str, Any]:
 
 def _page(request: CrowdRequest, name: str, status: int = 200, **context: Any) -> HttpResponse:
     link = request.visit.link if hasattr(request, "visit") else request.link
+    if visit := context.get("visit"):
+        context["earnings"] = own_earnings(visit.worker.member)
     return render(request, f"crowd/{name}.html", about(link) | context, status=status)
 
 
@@ -139,6 +142,8 @@ def finish(request: CrowdRequest) -> HttpResponse:
         try:
             entering.carry_on(visit)
         except InputError as error:
+            if visit.code:  # The page with their code no longer offers this.
+                return redirect("crowd_finish")
             return _page(request, "left", 409, visit=visit, obstacle=error)
         return redirect("crowd_visit")
     if request.method == "POST":
@@ -148,7 +153,8 @@ def finish(request: CrowdRequest) -> HttpResponse:
         leaving.finish(visit, expected=state)  # There is nothing to choose, so nothing is asked.
     code = cookies.resume_code(request, visit.worker)
     if visit.code:
-        return _page(request, "ended", resume_code=code, **ending(visit))
+        is_let_back = entering.is_let_back(visit)
+        return _page(request, "ended", resume_code=code, is_let_back=is_let_back, **ending(visit))
     if visit.is_working:
         return _page(request, "leaving", visit=visit, outcome=leaving.outcome(visit))
     obstacle = entering.obstacle(visit.link, visit.worker)

@@ -72,7 +72,7 @@ def test_workers_come_from_both_platforms_and_hand_their_work_in(
     frame.locator("#task input[value=contrastive]").first.check()
     expect(frame.locator("#saved")).to_have_text("Draft saved")
     page.reload()
-    press(frame, "Start", "link")
+    press(frame, "Continue", "link")
     expect(frame.locator("#task input[value=contrastive]").first).to_be_checked()
     page.once("dialog", lambda question: question.accept())
     frame.locator("#skip").click()

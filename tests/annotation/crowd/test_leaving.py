@@ -1,5 +1,12 @@
-from annotation.engine import stopping
-from annotation.models import Desk, Member, Project, Slot, Visit
+from decimal import Decimal
+
+import pytest
+
+from annotation.dashboard import rates
+from annotation.engine import rejecting, stopping
+from annotation.models import Assignment, Desk, Member, Project, Slot, Visit
+from annotation.quality import practice
+from modeling.errors import InputError
 from tests.fixtures.crowd import SANDBOX, Browser
 from tests.fixtures.work import check_tallies
 
@@ -56,7 +63,7 @@ def test_running_out_of_work_completes_but_skipping_it_all_does_not(new_link):
 def test_a_promised_code_is_not_lost_if_work_comes_back_meanwhile(new_link):
     browser = Browser().enter(new_link(), "p1").work(1)
     Project.objects.update(state="paused")
-    assert "no more work" in browser.go(f"{browser.prefix}/finish/").text
+    assert "paused. You need not wait" in browser.go(f"{browser.prefix}/finish/").text
     Project.objects.update(state="running")
     assert "Leave before the end?" in browser.send().text
     assert Visit.objects.get().is_working
@@ -70,3 +77,40 @@ def test_leaving_early_gives_the_task_back_and_can_be_undone(new_link):
     assert "1 of 2 tasks done" in browser.send(carry_on="yes").text
     assert codes_in(browser.work(1).finish()) == ["ALLDONE1"]
     check_tallies()
+
+
+def test_a_screened_out_worker_carries_on_only_once_the_lead_lets_them(new_link, labelling):
+    link = new_link(places=1)
+    browser = Browser().enter(link, "p1")
+    Desk.objects.update(practice=Desk.Practice.FAILED)
+    page = browser.finish()
+    assert ("did not pass the practice" in page.text, "Carry on" in page.text) == (True, False)
+    assert codes_in(browser.send(carry_on="yes")) == ["SCREENED2"]
+
+    other = Browser().enter(link, "p2")
+    practice.let_pass(browser.visit.worker.member, labelling)
+    assert codes_in(browser.send(carry_on="yes")) == ["SCREENED2"]  # The place is taken.
+    other.finish()
+    assert "Carry on" in browser.finish().text
+    browser.send(carry_on="yes")
+    assert codes_in(browser.work(1).go(f"{browser.prefix}/finish/")) == []
+    assert codes_in(browser.work(1).finish()) == ["ALLDONE1"]
+
+
+def test_work_is_not_sent_back_to_a_worker_who_has_gone(new_link):
+    browser = Browser().enter(new_link(), "p1").work(2)
+    first, second = Assignment.objects.order_by("pk")
+    rejecting.send_back(first, "Again, please.")
+    browser.finish()
+    with pytest.raises(InputError, match="visit has ended"):
+        rejecting.send_back(second, "Again, please.")
+    assert not Slot.objects.filter(state=Slot.State.LEASED).exists()
+    check_tallies()
+
+
+def test_a_worker_sees_their_earnings_once_there_is_a_rate(new_link, labelling, lead):
+    browser = Browser().enter(new_link(), "p1").work(1)
+    assert "Your pay" not in browser.go(f"{browser.prefix}/visit/").text
+    rates.set_rate(lead, labelling, amount=Decimal("0.35"), basis="task")
+    assert "$0.35" in browser.go(f"{browser.prefix}/visit/").text
+    assert "$0.70" in browser.work(1).finish().text
