@@ -46,8 +46,8 @@ NOT_STARTED = Idle(
 )
 STOPPED = Idle(
     "stopped",
-    "Your work is paused",
-    "Either the project's lead has paused it, or many of your recent answers did not pass the "
+    "Your work has been stopped",
+    "Either the project's lead has stopped it, or many of your recent answers did not pass the "
     "checks. The lead can let you go on. All that you submitted is kept.",
     may_change=True,
 )

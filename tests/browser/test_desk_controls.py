@@ -6,7 +6,7 @@ import pytest
 from django.db.models import F
 from playwright.sync_api import expect
 
-from annotation.engine import rejecting
+from annotation.engine import rejecting, stopping
 from annotation.models import Assignment, Response, Task
 from annotation.quality import guidelines
 from tests.annotation.api.test_work_controls import copy
@@ -96,3 +96,23 @@ def test_active_time_and_pasting_are_recorded(labelling, writing, annotator, new
     press(page, "Control+Enter", "Control+Enter")
     expect(page.locator("#idle")).to_be_visible()
     assert Response.objects.latest("pk").pasted == 0.1
+
+
+def test_submit_keeps_its_place_on_a_phone_and_a_late_answer_can_count(
+    labelling, annotator, new_pair, page_for
+):
+    new_pair()
+    page = open_desk(page_for(annotator, viewport={"width": 400, "height": 600}), "label")
+    place = page.locator("#submit").bounding_box()
+    press(page, "1", "1")
+    expect(page.locator("#saved")).to_have_text("Draft saved")
+    assert page.locator("#submit").bounding_box() == place
+
+    # An answer that came during a stop can be made to count afterwards.
+    stopping.stop(annotator, "By mistake.")
+    press(page, "Enter")
+    expect(page.locator("#idle-title")).to_have_text("Your work has been stopped")
+    stopping.resume(annotator)
+    page.reload()
+    expect(page.locator("#context")).to_contain_text("Submit it again to make it count")
+    expect(page.locator("#resume")).to_be_hidden()

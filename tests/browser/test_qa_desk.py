@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Response
+from annotation.quality import practice
 from tests.browser.steps import begin
 from tests.fixtures.qa_work import good_rewrite
 from tests.fixtures.work import set_overlap, work_through
@@ -52,3 +53,12 @@ def test_a_writer_sees_changes_and_warnings_then_questions_are_matched(qa, kettl
     expect(page.get_by_role("heading", name="All done")).to_be_visible()
     kettle.refresh_from_db()
     assert [p["origin"] for p in kettle.extras["passages"]].count("similar_question") == 2
+
+
+def test_practice_feedback_is_in_view_on_a_phone(qa, kettle, page_for):
+    practice.turn_on(qa.rewriting)
+    phone = page_for(qa.people[0], viewport={"width": 400, "height": 600})
+    page = open_stage(phone, "rewriting")
+    page.get_by_label("Your rewrite").fill("The kettle is good.")
+    page.keyboard.press("Enter")
+    expect(page.locator("#marks-title")).to_be_in_viewport()

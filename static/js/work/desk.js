@@ -24,7 +24,8 @@ const IDLE_POLL_MS = 10_000;
 const AWAITING_ANSWER = ["open", "sent_back"];
 const NOTES = {
   counted: "You have submitted this task. Submitting again revises your answer.",
-  late: "Your answer is kept but does not count: the task had no place left for it, or was closed.",
+  late: "Your answer is kept but does not count: the task had no place left for it or was closed, or your work had been stopped.",
+  lateButHeld: "Your earlier answer did not count, and the task is now held for you. Submit it again to make it count.",
   skipped: "You skipped this task. You can still submit it.",
   removed: "The project's lead has given this task to someone else. Your answer is kept but does not count.",
   replaced: "This task has been replaced, so work on it is kept but no longer counts.",
@@ -83,14 +84,15 @@ function fail(failure) {
 }
 
 function explainTask() {
-  const isHeld = task?.lasting_id === heldId && AWAITING_ANSWER.includes(task?.state);
-  say("context", (task && !task.practice && (NOTES[task.standing] ?? (!isHeld && NOTES[task.state]))) || "");
+  const isUnsettled = [...AWAITING_ANSWER, "late"].includes(task?.state);
+  const isHeld = task?.lasting_id === heldId && isUnsettled;
+  const note = isHeld ? task.state === "late" && NOTES.lateButHeld : NOTES[task?.state];
+  say("context", (task && !task.practice && (NOTES[task.standing] ?? note)) || "");
   $("sent-back").hidden = task?.state !== "sent_back";
   say("comment", task?.comment);
   $("discard").hidden = !task?.has_draft || task.state === "open";
   $("resume").hidden = !task || isHeld || Boolean(task.marks);
-  const maySkip = !task?.practice && [...AWAITING_ANSWER, "late"].includes(task?.state);
-  $("skip").hidden = $("flag-and-skip").hidden = !maySkip;
+  $("skip").hidden = $("flag-and-skip").hidden = Boolean(task?.practice) || !isUnsettled;
 }
 
 function reportDraft(status, receipt) {
@@ -165,6 +167,7 @@ async function advance(reply, options) {
   $("idle-title").textContent = reply.idle.title;
   $("idle-message").textContent = reply.idle.message;
   $("idle-skipped").hidden = reply.idle.reason !== "skipped";
+  $("idle-finish")?.toggleAttribute("hidden", !reply.idle.may_change || reply.idle.reason === "stopped");
   if (!options?.isPoll) $("idle-title").focus();
   if (reply.idle.may_change) pollSoon();
 }

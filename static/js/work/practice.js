@@ -43,4 +43,5 @@ export function freeze(root) {
   for (const box of root.querySelectorAll("textarea")) box.readOnly = true;
   for (const input of root.querySelectorAll("input")) input.disabled = true;
   $("marks-title").focus({ preventScroll: true });
+  scrollTo(0, 0); // on a phone the feedback stands above the task, which has just scrolled to its box
 }
