@@ -65,10 +65,24 @@ def valid_form(shape: type[Form], given: Any, *args: Any, **kwargs: Any) -> Form
         elif not isinstance(given, QueryDict):
             _check_type(name, field, given[name])
     if not form.is_valid():
-        raise serializers.ValidationError(
-            {name: list(map(str, found)) for name, found in form.errors.items()}
-        )
+        raise serializers.ValidationError({name: _faults(form, name) for name in form.errors})
     return form
+
+
+def _faults(form: forms.BaseForm, name: str) -> list[str]:
+    """A page shows a field's choices, and a program must be told them."""
+    faults, field = list(map(str, form.errors[name])), form.fields.get(name)
+    if field and form.has_error(name, "invalid_choice") and (listed := choices(field)):
+        faults[-1] += f" The choices are: {', '.join(filter(None, listed))}."
+    return faults
+
+
+def choices(field: forms.Field) -> list[str]:
+    """Choices that come from the database differ by project, so they are not listed."""
+    if not isinstance(field, forms.ChoiceField) or isinstance(field, forms.ModelChoiceField):
+        return []
+    pairs: Any = field.choices
+    return [str(value) for value, _ in pairs]
 
 
 def json_type(field: forms.Field) -> str:
@@ -121,6 +135,8 @@ def _check_type(name: str, field: forms.Field, value: Any) -> None:
     if value is None or not (kind := json_type(field)):
         return
     allowed, in_words = TYPES[kind]
+    if isinstance(field, forms.DecimalField):  # Replies give money as text, and it may come back.
+        allowed += (str,)
     if type(value) not in allowed:
         raise InputError(f"{name}: Give {in_words}.")
     if kind == "array" and any(type(inner) not in (str, int) for inner in value):

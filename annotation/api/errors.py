@@ -7,6 +7,7 @@ from django.core.exceptions import ObjectDoesNotExist, RequestDataTooBig
 from django.db import DataError
 from django.http import Http404
 from rest_framework import exceptions, views
+from rest_framework.exceptions import ErrorDetail
 from rest_framework.response import Response
 
 from annotation.access import ArchivedError
@@ -32,6 +33,14 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
             error = exceptions.ParseError("The request is too large or nested too deeply.")
         case DataError():
             error = exceptions.ParseError("A value is too large or too long to be stored.")
+        case exceptions.NotAuthenticated():
+            error.detail = ErrorDetail("Send a token in the header “Authorization: Bearer TOKEN”.")
+        case exceptions.UnsupportedMediaType():
+            taken = context["view"].parser_classes[0].media_type
+            error.detail = ErrorDetail(f"Send this body with “Content-Type: {taken}”.")
+        case exceptions.MethodNotAllowed():
+            taken = " or ".join(context["view"].endpoints()).upper()
+            error.detail = ErrorDetail(f"{error.detail} Use {taken}.")
         case exceptions.ValidationError():
             error = exceptions.ParseError(" ".join(_faults(error.detail)))
     return views.exception_handler(error, context)

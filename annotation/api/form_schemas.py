@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from annotation.api.bodies import declared_fields, json_type
+from annotation.api.bodies import choices, declared_fields, json_type
 
 Json = dict[str, Any]
 FORMATS = {
@@ -53,11 +53,7 @@ def _of_field(field: forms.Field, is_partial: bool) -> Json:
 
 
 def _choices(field: forms.Field, kind: str) -> Json:
-    """Choices that come from the database differ by project, so they are not listed."""
-    if not isinstance(field, forms.ChoiceField) or isinstance(field, forms.ModelChoiceField):
-        return {}
-    choices: Any = field.choices
-    values = [str(value) for value, _ in choices]
+    values = choices(field)
     listed = [int(value) for value in values if value] if kind == "integer" else values
     return {"enum": listed} if listed else {}
 

@@ -28,8 +28,10 @@ def decide(task: Task, choices: dict[str, str]) -> None:
     with settling.locked(task) as item:
         if not (ties := even_votes(task)):
             raise InputError("This task is not tied any more.")
-        if any(choices.get(key) not in options for key, options in ties.items()):
-            raise InputError("Make a choice for every tied row.")
+        for key, options in ties.items():
+            if choices.get(key) not in options:
+                hint = f" Row {key} is between {' and '.join(options)}." * (key in choices)
+                raise InputError(f"Make a choice for every tied row.{hint}")
         _record(item, task, {key: choices[key] for key in ties})
 
 

@@ -40,6 +40,7 @@ def test_what_is_left_out_takes_the_forms_initial(lead_api):
         ('{"places": true}', "places: Give a whole number."),
         ('{"places": null}', "places: This field is required."),
         ('{"role": {}}', "role: Give text."),
+        ('{"role": "boss"}', "The choices are: "),
         ('{"role": "a\\u0000"}', "role holds a NUL"),
         ('{"role": [{"x": "\\ud800"}]}', "role.x holds a NUL character or half of a surrogate"),
         ('{"\\ud800": 1}', "A field's name holds"),
@@ -69,7 +70,7 @@ def test_a_nested_fault_is_named_by_its_path(lead_api, project):
 def test_wrong_addresses_methods_and_queries_get_a_detail(lead_api):
     assert "no such endpoint" in lead_api.refusal("post", "nothing/", status=404)
     assert "end in a slash" in lead_api.refusal("post", "/api/projects", status=404)
-    assert "not allowed" in lead_api.refusal("put", "jobs/", status=405)
+    assert "not allowed. Use GET." in lead_api.refusal("put", "jobs/", status=405)
     assert lead_api.refusal("get", f"jobs/{2**70}/", status=404) == "Not found."
     assert "no field 'sate'" in lead_api.refusal("get", "jobs/?sate=queued")
     assert "limit:" in lead_api.refusal("get", "jobs/?limit=501")
@@ -77,7 +78,18 @@ def test_wrong_addresses_methods_and_queries_get_a_detail(lead_api):
     assert "NUL" in lead_api.refusal("get", "entities/?search=%00")
     assert "cannot be read" in lead_api.refusal("get", "jobs/?" + "a&" * 2000)
     reply = lead_api.client.post("/api/projects/hotels/invites/", {"places": 2})
-    assert (reply.status_code, list(reply.json())) == (415, ["detail"])
+    assert reply.status_code == 415
+    assert "Content-Type: application/json" in reply.json()["detail"]
+    assert "multipart/form-data" in lead_api.refusal("post", "imports/", {"files": []}, 415)
+    reply = Client().get("/api/projects/", headers={"Authorization": "Token abc"})
+    assert (reply.status_code, "Bearer TOKEN" in reply.json()["detail"]) == (403, True)
+
+
+def test_an_amount_can_be_sent_back_as_it_was_read(lead_api, labelling):
+    amount = lead_api("put", "pay/rates/label/", {"amount": 0.1})["amount"]
+    assert lead_api("put", "pay/rates/label/", {"amount": amount})["amount"] == "0.1000"
+    for bad in ("$1", "NaN", "1e999999999", ""):
+        assert lead_api.refusal("put", "pay/rates/label/", {"amount": bad}).startswith("amount: ")
 
 
 @settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -68,6 +68,8 @@ def test_a_tie_goes_to_the_lead(labelling, writing, team, new_pair):
     assert "tied" in status.unfinished(item.project)[item.pk]
     with pytest.raises(InputError, match="every tied row"):
         steering.decide(tied[0], {})
+    with pytest.raises(InputError, match="is between common and contrastive"):
+        steering.decide(tied[0], labels(tied[0], "Common")["labels"])
     for task in tied:
         assert not writing.tasks.exists()
         steering.decide(task, contrastive(task)["labels"])
