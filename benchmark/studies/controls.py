@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from annotation.models import Assignment, Desk, Stage, Task
+from annotation.crowd import platforms
+from annotation.models import Assignment, Desk, Role, Stage, Task, Worker
 from benchmark.models import Study
 from benchmark.studies import collecting
 from benchmark.studies.design import Method
@@ -16,6 +17,7 @@ def sentences(study: Study) -> Iterator[str]:
         for part in (_practice, _hidden_checks, _stopped, _guidelines):
             for sentence in part(study, stage):
                 yield f"In {Method(stage.task_type).label}, {sentence}"
+    yield from _recruited(study)
     yield from _not_their_own(study)
 
 
@@ -76,12 +78,22 @@ def _guidelines(study: Study, stage: Stage) -> Iterator[str]:
         yield f"judgments were given under {len(numbers)} versions of the guidelines."
 
 
+def _recruited(study: Study) -> Iterator[str]:
+    judges = collecting.counted(study).values("assignment__member")
+    for platform in (platforms.PROLIFIC, platforms.MTURK):
+        if count := Worker.objects.filter(member__in=judges, platform=platform.key).count():
+            yield f"We recruited {counted(count, 'judge')} on {platform.name}."
+
+
 def _not_their_own(study: Study) -> Iterator[str]:
     found = collecting.counted(study).aggregate(
         by_models=Count("pk", filter=Q(assignment__member__is_model=True)),
+        by_leads=Count("pk", filter=Q(assignment__member__role=Role.LEAD)),
         edited=Count("edited_by"),
     )
     if count := found["by_models"]:
         yield f"{counted(count, 'judgment')} came from models, and not from people."
+    if count := found["by_leads"]:
+        yield f"Project leads, who can look up the systems, gave {counted(count, 'judgment')}."
     if count := found["edited"]:
         yield f"A lead edited {counted(count, 'judgment')}."

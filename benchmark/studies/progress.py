@@ -28,5 +28,6 @@ def short_of_people(study: Study) -> int:
 
 
 def judges(project: Project) -> int:
+    """Count who could judge a new study. A crowd worker is let into their link's stage only."""
     members = project.members.filter(is_active=True, role__in=access.ANNOTATORS)
-    return members.filter(stop_reason="").count()
+    return members.filter(stop_reason="", stage_ids__isnull=True).count()
