@@ -37,7 +37,7 @@ QUERIES = {
     ],
     "review": [f"queue={key}" for key in QUEUES],
     "log": ["name=owner", "name={pseudonym}"],
-    "imports": [LAST_PAGE, "search=lyon"],
+    "imports": [LAST_PAGE, "search=lyon", "search=nowhere"],
     "pairs": ["state=", "state=done", f"state=&{LAST_PAGE}"],
     "aspects": ["q=breakfast", "view=unsure", "pair={pairs}", LAST_PAGE, "everywhere=on"],
     "pairs_supply": ["reviews=3&min_words=1&max_words=150&seed=0&count=20"],

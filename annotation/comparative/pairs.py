@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
+from annotation.corpus import browsing
 from annotation.models import Document, Entity, Item, Project, Sentence, Side
 from modeling import pairing
 from modeling.errors import InputError
@@ -40,9 +42,9 @@ class Rules:
     def __str__(self) -> str:
         return f"{self.reviews} different reviews of {self.min_words} to {self.max_words} words"
 
-    def usable(self, project: Project) -> QuerySet[Document]:
+    def usable(self, entity: Entity | OuterRef) -> QuerySet[Document]:
         lengths = (self.min_words, self.max_words)
-        return Document.objects.filter(entity__project=project, word_count__range=lengths)
+        return Document.objects.filter(entity=entity, word_count__range=lengths)
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,11 @@ class Supply:
 
 def supply(project: Project, rules: Rules, *, same_region: bool = True) -> Supply:
     is_paired = Exists(Side.objects.filter(entity=OuterRef("pk")))
-    unpaired, total = project.entities.filter(~is_paired), project.entities.count()
-    entities = list(unpaired)
-    usable = rules.usable(project).filter(entity__in=unpaired)
-    counts = usable.values("entity").annotate(texts=Count("text", distinct=True))
-    enough = set(counts.filter(texts__gte=rules.reviews).values_list("entity", flat=True))
-    free = {entity.key: entity for entity in entities if entity.pk in enough}
+    usable = rules.usable(OuterRef("pk")).values("entity")
+    texts = Subquery(usable.annotate(n=Count("text", distinct=True)).values("n"))
+    entities = list(project.entities.filter(~is_paired).annotate(texts=Coalesce(texts, 0)))
+    total = browsing.totals(project)["entities"]
+    free: dict[str, Entity] = {e.key: e for e in entities if e.texts >= rules.reviews}
     if same_region and project.entities.exclude(region="").exists():
         regions = {key: entity.region.casefold() for key, entity in free.items() if entity.region}
     else:
@@ -136,7 +137,7 @@ def add(project: Project, a: Entity, b: Entity, rules: Rules) -> Item:
         raise InputError(f"Another pair has the id “{key}”. Give these two the other way round.")
     item = Item.objects.create(project=project, key=key, title=f"{a} vs {b}")
     for position, entity in enumerate((a, b)):
-        documents = _choose_reviews(project, entity, rules)
+        documents = _choose_reviews(entity, rules)
         side = item.sides.create(
             position=position, entity=entity, document_ids=[document.pk for document in documents]
         )
@@ -144,8 +145,8 @@ def add(project: Project, a: Entity, b: Entity, rules: Rules) -> Item:
     return item
 
 
-def _choose_reviews(project: Project, entity: Entity, rules: Rules) -> list[Document]:
-    usable = rules.usable(project).filter(entity=entity).order_by("key")
+def _choose_reviews(entity: Entity, rules: Rules) -> list[Document]:
+    usable = rules.usable(entity).order_by("key")
     by_text: dict[str, list[int]] = defaultdict(list)
     for pk, text in usable.values_list("pk", "text"):
         by_text[text].append(pk)

@@ -15,7 +15,7 @@ from modeling.errors import InputError
 from modeling.progress import Progress, silent
 
 PUT_BACK = "annotation.put_back"
-TRACED = 300  # responses, to the items and later tasks that they touch
+TRACED = 100  # responses, to the items and later tasks that they touch
 
 
 @dataclass(frozen=True)

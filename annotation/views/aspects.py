@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST
 from annotation.access import LEADS, go_back, project_page
 from annotation.aspects import browsing, definitions, forms, grouping, labels
 from annotation.aspects.changes import open_sentences, training_of
-from annotation.models import AspectLabel, Member, Project
+from annotation.models import AspectLabel, Member, Project, Sentence
+from annotation.views import open_pages
 from modeling.aspects.definitions import (
     LABELS_TO_FINE_TUNE,
     LABELS_TO_MEASURE,
@@ -36,8 +37,12 @@ def sentences(request: HttpRequest, member: Member) -> HttpResponseBase:
     pair, words = chosen.get("pair"), chosen.get("q", "")
     found = browsing.find(project, pair=pair, words=words, at_hand=filters.keeps_at_hand)
     rows = browsing.listed(found, aspect=chosen.get("aspect"), view=chosen.get("view", ""))
-    rows = rows.select_related("aspect", "move", "side__entity", "side__item")
-    rows = rows.defer("aspect__examples", "side__item__references")
+    # The ids first, so that the database sorts no whole rows.
+    page = open_pages.page_of(rows.values("pk"), forms.SENTENCES_A_PAGE, request.GET.get("page"))
+    shown = Sentence.objects.filter(pk__in=[row["pk"] for row in page])
+    shown = shown.select_related("aspect", "move", "side__entity", "side__item")
+    shown = shown.defer("aspect__examples", "side__item__references")
+    page.object_list = shown.order_by(*rows.query.order_by)
     bars = browsing.bars(project, found, by_side=pair is not None)
     context = {
         "filters": filters,
@@ -45,7 +50,7 @@ def sentences(request: HttpRequest, member: Member) -> HttpResponseBase:
         "bars": bars,
         "longest": max([1, *(count for bar in bars for count in bar.counts)]),
         "sides": pair.sides.select_related("entity") if pair else [],
-        "page": Paginator(rows, forms.SENTENCES_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
         "has_sentences": browsing.find(project, at_hand=True).exists(),
         "has_open": open_sentences(project).exists(),
     }

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from annotation.access import LEADS, project_page
 from annotation.corpus import browsing, removal, uploads
 from annotation.models import Import, Member, Project
+from annotation.views import open_pages
 from annotation.workflows import WORKFLOWS
 from modeling.formats import preview
 from modeling.formats.corpus import Choices
@@ -48,10 +49,13 @@ def imports(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         return redirect(uploads.receive(project, request.FILES.getlist("files")))
     search, totals = request.GET.get("search", ""), browsing.totals(project)
-    entities = Paginator(browsing.entities(project, search), PAGE_SIZE)
-    if not search:
-        entities.count = totals["entities"]
-    page = entities.get_page(request.GET.get("page"))
+    found, number = browsing.entities(project, search), request.GET.get("page")
+    if search:
+        page = open_pages.page_of(found, PAGE_SIZE, number)
+    else:
+        everything = Paginator(found, PAGE_SIZE)
+        everything.count = totals["entities"]
+        page = everything.get_page(number)
     history = project.imports.select_related("job").defer("preview", "files", "notes")
     shown = None if "history" in request.GET else IMPORTS_SHOWN
     context = {

@@ -198,3 +198,13 @@ def test_the_preview_shows_splits_and_counts_a_copy_as_skipped(upload):
     page = upload(files | {"a.csv": delimited([*ROWS, ROWS[1]])})
     for words in ("In dev", "No split", "placed at random", "4 rows give 3 reviews", "Skipped 1."):
         assert words in page.text
+
+
+def test_a_search_is_counted_only_a_little_past_its_page(project, lead_client):
+    Entity.objects.bulk_create(Entity(project=project, key=f"inn-{n:03}") for n in range(260))
+    first, last = (
+        lead_client.get(reverse("imports", args=["hotels"]), {"search": "inn", "page": page}).text
+        for page in (1, 6)
+    )
+    assert "1–50 of 150 or more" in first
+    assert "251–260 of 260<" in last and "inn-259" in last
