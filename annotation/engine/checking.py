@@ -11,6 +11,8 @@ from annotation.task_types.base import Json, Mark
 
 # A newcomer's first check comes within so many tasks, whatever the rate.
 FIRST_CHECK_WITHIN = 4
+# About ten items' worth of slots, and how often the oldest is taken all the same.
+LONGEST_LEAP, OLDEST_SHARE = 300, 0.2
 
 
 def in_use(stage: Stage, kind: Task.State) -> QuerySet[Check]:
@@ -66,6 +68,17 @@ def next_gold(desk: Desk) -> Task | None:
     return Task.objects.get(pk=_dice(desk).choice(tasks)) if tasks else None
 
 
+def leap(desk: Desk) -> int:
+    """Draw how far down the queue to look for a task.
+
+    In a run of tasks on one item, a check on another would stand out. So items are mixed.
+    """
+    if not desk.stage.hides_checks or desk.stage.is_standalone or desk.member.is_lead:
+        return 0
+    dice = _dice(desk, "leap")
+    return 0 if dice.random() < OLDEST_SHARE else dice.randint(1, LONGEST_LEAP)
+
+
 def marks(task: Task, stage: Stage, answer: Json) -> list[Mark]:
     return task_types.of(stage).mark(task.payload, task.as_check.key, answer)
 
@@ -88,6 +101,6 @@ def _gap(desk: Desk) -> int:
     return int(dice.uniform(0, 2 * mean) + dice.random())
 
 
-def _dice(desk: Desk) -> random.Random:
-    place = f"{desk.member.pseudonym}:{desk.stage.key}:{desk.done}"
+def _dice(desk: Desk, use: str = "") -> random.Random:
+    place = f"{desk.member.pseudonym}:{desk.stage.key}:{desk.done}{use}"
     return random.Random(f"{settings.SECRET_KEY}:{place}")

@@ -5,7 +5,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.engine import checking, slots
-from annotation.models import Assignment, Desk, Member, Project, Slot, Stage, Task
+from annotation.models import Assignment, Check, Desk, Member, Project, Slot, Stage, Task
 
 # A late response is not here: its author may have the task again and make it count.
 SETTLED = [
@@ -86,25 +86,33 @@ def eligible(member: Member, stage: Stage) -> QuerySet[Slot]:
 
 
 def _lease_next(desk: Desk) -> Slot | None:
-    while slot := _first_free(desk):
+    leap = checking.leap(desk)
+    while slot := _first_free(desk, leap):
         if slots.lease(slot, desk.member, desk.stage):
-            if slot.state == Slot.State.FRESH:
+            if slot.state == Slot.State.FRESH and not leap:
                 desk.cursor = max(desk.cursor, slot.pk)
             return slot
     return None
 
 
-def _first_free(desk: Desk) -> Slot | None:
+def _first_free(desk: Desk, leap: int = 0) -> Slot | None:
     """Oldest first, so that items finish one by one and the next stage can begin."""
     queue = eligible(desk.member, desk.stage).order_by("state", "pk")
     queue = queue.select_for_update(skip_locked=True, no_key=True)
     given_back = Q(state=Slot.State.RETURNED) | Q(expires_at__lte=timezone.now())
     return (
         queue.filter(given_back, state__in=(Slot.State.RETURNED, Slot.State.LEASED)).first()
+        or (_fresh_beyond(queue, desk.cursor + leap) if leap else None)
         or queue.filter(state=Slot.State.FRESH, pk__gt=desk.cursor).first()
         # The cursor is a shortcut: a slot behind it may have been locked or uncommitted then.
         or queue.filter(state=Slot.State.FRESH, pk__lte=desk.cursor).first()
     )
+
+
+def _fresh_beyond(queue: QuerySet[Slot], place: int) -> Slot | None:
+    """A check's original waits its turn, since whoever has done it cannot have the check."""
+    is_original = Exists(Check.objects.filter(origin=OuterRef("task")))
+    return queue.filter(~is_original, state=Slot.State.FRESH, pk__gt=place).first()
 
 
 def _assign(desk: Desk, task: Task) -> Assignment:

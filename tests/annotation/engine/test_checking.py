@@ -15,7 +15,7 @@ from annotation.models import Assignment, Desk, Project, Response, Shift, Stage,
 from annotation.quality import checks
 from jobs.models import Job
 from modeling.errors import InputError
-from tests.fixtures.work import check_tallies, give, labels, take, work_through
+from tests.fixtures.work import add_pair, check_tallies, give, labels, take, work_through
 
 ROWS = 4
 
@@ -95,6 +95,22 @@ def test_checks_come_at_the_set_rate_and_at_uneven_gaps(labelling, annotator, pa
     assert kinds[-1] == "open", "no check is handed out once the real work has run out"
     assert status.stage_status(labelling).responses == 120
     check_tallies()
+
+
+@pytest.mark.parametrize(("percent", "low", "high"), [(0, 0.85, 1), (10, 0, 0.3)])
+def test_items_are_mixed_where_a_check_would_stand_out(
+    project, labelling, annotator, percent, low, high
+):
+    side = {aspect: [f"The {aspect} was fine."] for aspect in ("staff", "food", "room", "location")}
+    for _ in range(20):
+        add_pair(project, side, side)
+    add_checks(labelling, checks.GOLD, 1)
+    configure(labelling, gold_percent=percent)
+    work_through(annotator, labelling, labels)
+    real = annotator.assignments.filter(state="counted").order_by("pk")
+    items = list(real.values_list("task__item", flat=True))
+    assert len(items) == 160
+    assert low < sum(a == b for a, b in pairwise(items[:80])) / 79 < high
 
 
 def test_numbers_rise_steadily_among_checks(labelling, annotator, pairs):
