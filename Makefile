@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
 AXE := .venv/npm/node_modules/axe-core/axe.min.js
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 .PHONY: run test test-postgres lint
 
@@ -9,7 +10,7 @@ run: .venv/installed
 	$(BIN)/sumbench serve --demo $(ARGS)
 
 test: .venv/installed-dev $(AXE)
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest $(PARALLEL) $(ARGS)
 
 # `make test` runs only the concurrency tests on PostgreSQL. This runs the whole suite there.
 test-postgres: .venv/installed-dev $(AXE)

@@ -10,6 +10,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from modeling.errors import InputError
+from sumbench import supervisor
 
 
 @contextmanager
@@ -20,12 +21,17 @@ def taking_turns(name: str) -> Iterator[None]:
         yield
 
 
-def migrate() -> None:
+def migrate(*, apart: bool = False) -> None:
+    """With `apart`, in a child process: migrating leaves 10 MiB behind in the one that does it."""
     with taking_turns("migrate"):
         try:
             executor = MigrationExecutor(connection)
         except DatabaseError as error:
             name = connection.settings_dict["NAME"]
             raise InputError(f"Cannot open the database {name}: {str(error).strip()}") from error
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if apart:
+            supervisor.run_command("migrate", "--verbosity=0", "--no-input", "--skip-checks")
+        else:
             call_command("migrate", verbosity=0, interactive=False)

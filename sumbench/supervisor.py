@@ -15,9 +15,9 @@ SECONDS_BETWEEN_CHECKS = 2
 logger = logging.getLogger(__name__)
 
 
-def run_command(name: str) -> None:
+def run_command(name: str, *options: str) -> None:
     """Run a command apart, so that the web process is not left holding what it imports."""
-    child = processes.spawn("sumbench", name, grace=GRACE_SECONDS)
+    child = processes.spawn("sumbench", name, *options, grace=GRACE_SECONDS)
     try:
         if child.wait():
             raise InputError(f"`sumbench {name}` failed. See above.")

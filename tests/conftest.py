@@ -9,6 +9,10 @@ from hypothesis import settings as hypothesis_settings
 from annotation import projects
 from annotation.models import Role
 
+if "PYTEST_XDIST_WORKER" in os.environ:
+    # Each worker has about one core, and torch's spare threads would spin on the others'.
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 hypothesis_settings.load_profile("seeded")
 

@@ -81,6 +81,9 @@ def count(apps: Apps, schema_editor: Any) -> None:
         count_tasks(apps, stage)
         count_shifts(apps, stage)
         stage.desks.update(untimed=F("done"))
+        newest = stage.assignments.values_list("member").annotate(Max("responses__created_at"))
+        for member, last_at in list(newest):
+            stage.desks.filter(member=member).update(last_at=last_at)
         skips = stage.assignments.filter(state="skipped")
         stage.tasks.filter(pk__in=skips.values("task")).update(was_skipped=True)
     log_removals(apps)

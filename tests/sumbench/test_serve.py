@@ -148,7 +148,8 @@ def visit_every_kind_of_page(client):
 def test_the_web_process_stays_small_and_never_loads_torch():
     with running_site("--demo", HF_HUB_OFFLINE="1") as site:
         client = site.sign_in()
-        assert len(visit_every_kind_of_page(client)) > 10
+        assert site.server.memory_mib(with_children=False) < 110
+        assert len(visit_every_kind_of_page(client)) > 100
         splits = {"train": 1, "dev": 1, "test": 1, "seed": 0}
         client.call("POST", "/projects/demo/datasets/freeze/", data=splits)
         ended = "SELECT * FROM jobs_job WHERE kind = 'benchmark.freeze' AND finished_at NOTNULL"
@@ -158,4 +159,5 @@ def test_the_web_process_stays_small_and_never_loads_torch():
 
         libraries = psutil.Process(site.server.process.pid).memory_maps()
         assert [each.path for each in libraries if "/torch/" in each.path] == []
-        assert site.server.memory_mib(with_children=False) < 120
+        # It now holds every template, and the API's reference with the library that made it.
+        assert site.server.memory_mib(with_children=False) < 145

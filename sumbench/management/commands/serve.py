@@ -39,7 +39,7 @@ class Command(base.Command):
             signal.signal(ending, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             listener = webserver.listen(options["host"], options["port"])
-            database.migrate()
+            database.migrate(apart=True)
             if options["demo"]:
                 supervisor.run_command("demo")
             host, port = webserver.local_host(listener), listener.getsockname()[1]

@@ -54,7 +54,7 @@ def test_work_stored_by_the_release_is_counted(labelling, team, new_pair, lead, 
     to_release_and_back()
     assert list(columns.all()) == expected
     assert sum(shift.done for shift in Shift.objects.all()) == 12
-    assert team[0].desks.get().untimed == 4
+    assert team[0].desks.filter(untimed=4, last_at__isnull=False).exists()
     newest = Response.objects.filter(assignment__member=team[0]).latest("created_at")
     assert team[0].desks.get().last_at == newest.created_at
     assert labelling.versions.get(number=1).text == labelling.guidelines
