@@ -41,6 +41,7 @@ QUERIES = {
     "pairs": ["state=", "state=done", f"state=&{LAST_PAGE}"],
     "aspects": ["q=breakfast", "view=unsure", "pair={pairs}", LAST_PAGE, "everywhere=on"],
     "pairs_supply": ["reviews=3&min_words=1&max_words=150&seed=0&count=20"],
+    "pairs_suggest": ["a=nowhere"],
     "people": [LAST_PAGE, "q=1", "sort=-done"],
     "pay": [LAST_PAGE],
     "jobs": [LAST_PAGE],

@@ -20,7 +20,12 @@ SLUG = "big"
 CYCLE_ROUNDS, CYCLES_A_ROUND = 30, 30
 PAGE_ROUNDS, LOADS_A_ROUND = 3, 3
 # Asked to, these read all of the corpus, and no response. They are reported apart.
-WHOLE_CORPUS = ("import/?search", "aspects/?everywhere", "pairs/supply/", "pairs/suggest/")
+WHOLE_CORPUS = (
+    "import/?search=nowhere",
+    "aspects/?everywhere",
+    "pairs/supply/?",
+    "pairs/suggest/?",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
