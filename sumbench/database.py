@@ -1,6 +1,6 @@
 """Bringing the database up to date."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -10,7 +10,6 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from modeling.errors import InputError
-from sumbench import supervisor
 
 
 @contextmanager
@@ -21,17 +20,16 @@ def taking_turns(name: str) -> Iterator[None]:
         yield
 
 
-def migrate(*, apart: bool = False) -> None:
-    """With `apart`, in a child process: migrating leaves 10 MiB behind in the one that does it."""
+def _apply_here() -> None:
+    call_command("migrate", verbosity=0, interactive=False)
+
+
+def migrate(apply: Callable[[], None] = _apply_here) -> None:
     with taking_turns("migrate"):
         try:
             executor = MigrationExecutor(connection)
         except DatabaseError as error:
             name = connection.settings_dict["NAME"]
             raise InputError(f"Cannot open the database {name}: {str(error).strip()}") from error
-        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return
-        if apart:
-            supervisor.run_command("migrate", "--verbosity=0", "--no-input", "--skip-checks")
-        else:
-            call_command("migrate", verbosity=0, interactive=False)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            apply()

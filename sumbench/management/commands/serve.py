@@ -39,7 +39,7 @@ class Command(base.Command):
             signal.signal(ending, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             listener = webserver.listen(options["host"], options["port"])
-            database.migrate(apart=True)
+            database.migrate(lambda: supervisor.run_command("migrate", "-v0", "--skip-checks"))
             if options["demo"]:
                 supervisor.run_command("demo")
             host, port = webserver.local_host(listener), listener.getsockname()[1]
