@@ -410,7 +410,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='stage',
             name='pass_percent',
-            field=models.PositiveSmallIntegerField(default=70),
+            field=models.PositiveSmallIntegerField(default=60),
         ),
         migrations.AddField(
             model_name='stage',

@@ -43,7 +43,7 @@ class Stage(models.Model):
     # How many checks of each kind are in use, so that handing out a task need not ask.
     practice_size = models.PositiveIntegerField(default=0)
     gold_size = models.PositiveIntegerField(default=0)
-    pass_percent = models.PositiveSmallIntegerField(default=70)  # of the practice round
+    pass_percent = models.PositiveSmallIntegerField(default=60)  # of the practice round
     gold_percent = models.PositiveSmallIntegerField(default=10)  # of tasks handed out
     gold_mark = models.PositiveSmallIntegerField(default=75)  # stop whoever is clearly below it
     fastest_wpm = models.PositiveIntegerField(default=0)  # nobody reads faster; 0 for no limit

@@ -71,7 +71,7 @@ def test_a_practice_round_gives_marks_then_its_outcome(tasks, client, label, out
 
     last = submit(client, reply["task"], label)
     right = 3 * (label == "common")
-    score = {"right": right, "asked": 3, "percent": 100 * right // 3, "pass_percent": 70}
+    score = {"right": right, "asked": 3, "percent": 100 * right // 3, "pass_percent": 60}
     assert last["round"] == score | {"outcome": outcome}
     assert last["task"]["practice"] is None if right else last["idle"]["reason"] == "not_qualified"
     reopened = client.get(f"{API}/tasks/{first['id']}/").json()

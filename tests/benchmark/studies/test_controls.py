@@ -59,7 +59,7 @@ def test_checks_are_reported_and_reach_no_statistic(launch, shop_version):
     assert (found["tables"], found["answers"]) == (expected["tables"], 20)
     told = (
         "In Best-Worst Scaling, 3 candidates began a practice round of 1 task with feedback and a "
-        "pass mark of 70%, of whom 2 qualified and 1 failed. In Best-Worst Scaling, 2 hidden "
+        "pass mark of 60%, of whom 2 qualified and 1 failed. In Best-Worst Scaling, 2 hidden "
         "checks with known answers came up 4 times, with 0% of the answers right. Checks enter no "
         "score or count. "
     )
