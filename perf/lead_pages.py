@@ -7,13 +7,13 @@ from typing import Any
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import URLResolver, get_resolver
 
 from annotation import project_jobs, projects
 from annotation.accounts import links
 from annotation.engine.queues import QUEUES
 from annotation.models import Check, CrowdLink, Project, Role, Seed, Task, Visit
 from benchmark.models import Run, Study
+from perf.routes import flattened
 
 PROJECT = "projects/<slug:slug>/"
 ARGUMENT = re.compile(r"([\w-]*)/<\w+:(\w+)>")
@@ -78,30 +78,22 @@ def survey(slug: str) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _routes(patterns: list[Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            yield from _routes(pattern.url_patterns, prefix + str(pattern.pattern))
-        else:
-            yield prefix + str(pattern.pattern), pattern
-
-
 def _addresses(slug: str, client: Client) -> Iterator[tuple[str, str]]:
     """A page is shown for the campaign or, if that lacks what it shows, for a sample project."""
     examples = [_examples(projects.find(name)) for name in (slug, "demo", "demo-qa")]
     yield "/", "/"
-    for route, pattern in _routes(get_resolver().url_patterns):
+    for route, pattern in flattened():
         is_page = route.startswith(PROJECT) and route.endswith("/")  # The rest are downloads.
         if not is_page or pattern.name in NOT_TIMED or not _takes_get(route, slug, client):
             continue
-        permission = pattern.callback.permission
+        permission = pattern.callback.permission  # type: ignore[attr-defined]
         if Role.LEAD not in permission.roles:
             continue
         fitting = [known for known in examples if permission.workflow in ("", known["workflow"])]
         path, known = _filled(route, fitting)
         label = re.sub(r"<\w+:", "<", route.removeprefix(PROJECT)) or "overview"
         yield label, path
-        for query in QUERIES.get(pattern.name, []):
+        for query in QUERIES.get(pattern.name or "", []):
             yield f"{label}?{query}", f"{path}?{query.format(**known)}"
 
 

@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.authorship import scans
+from annotation.engine.status import IN_PLAY
 from annotation.models import (
     Assignment,
     Item,
@@ -121,8 +122,7 @@ def _duplicate(match: duplicates.Match) -> Found:
 def scan(stage: Stage, progress: Progress = silent) -> WritingScan:
     mark, reading = scans.mark_of(stage), Reading(stage)
     in_play = ~Q(item__state=Item.State.WITHDRAWN)
-    states = (Task.State.OPEN, Task.State.TIED, Task.State.RESOLVED)
-    ids = sorted(stage.tasks.filter(in_play, state__in=states).values_list("pk", flat=True))
+    ids = sorted(stage.tasks.filter(in_play, state__in=IN_PLAY).values_list("pk", flat=True))
     for first in range(0, len(ids), TASKS_A_READ):
         progress(first, len(ids), "Reading responses")
         responses = _own_newest(ids[first : first + TASKS_A_READ])

@@ -9,10 +9,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from annotation.access import LARGEST_ID
 from annotation.engine import tallies
+from annotation.engine.status import IN_PLAY
 from annotation.models import Assignment, Item, Member, Project, Response, Stage, Task
 from annotation.models.tasks import FLAGGED, STALE
-
-IN_PLAY = (Task.State.OPEN, Task.State.TIED, Task.State.RESOLVED)
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,12 @@ def newest_responses(task: Task) -> QuerySet[Response]:
     return newest.order_by("assignment")
 
 
+def counted_responses(task: Task) -> QuerySet[Response]:
+    return newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
+
+
 def counted_answers(task: Task) -> Answers:
-    counted = newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
-    return dict(counted.values_list("assignment__member__pseudonym", "data"))
+    return dict(counted_responses(task).values_list("assignment__member__pseudonym", "data"))
 
 
 def resolution(task: Task, answers: Answers, *, decision: Json) -> Resolution:

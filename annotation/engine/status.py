@@ -10,6 +10,7 @@ from annotation.models.tasks import STALE
 from modeling import agreement
 
 COUNT_LIMIT = 200
+IN_PLAY = (Task.State.OPEN, Task.State.TIED, Task.State.RESOLVED)
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,7 @@ class StageStatus:
 
 
 def tasks_in_play(project: Project) -> QuerySet[Task]:
-    states = (Task.State.OPEN, Task.State.TIED, Task.State.RESOLVED)
-    tasks = Task.objects.filter(stage__project=project, state__in=states)
+    tasks = Task.objects.filter(stage__project=project, state__in=IN_PLAY)
     return tasks.exclude(item__state=Item.State.WITHDRAWN)
 
 

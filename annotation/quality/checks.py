@@ -6,7 +6,7 @@ from django.template.defaultfilters import pluralize
 
 from annotation import task_types
 from annotation.engine import advancing, checking, slots
-from annotation.models import Assignment, Check, Member, Response, Stage, Task
+from annotation.models import Check, Member, Stage, Task
 from annotation.quality import remarking
 from annotation.review import log
 from annotation.task_types.base import Json
@@ -16,10 +16,6 @@ GOLD, PRACTICE = Task.State.GOLD, Task.State.PRACTICE
 NOUNS: dict[str, str] = {GOLD: "hidden check", PRACTICE: "practice task"}
 LIMITS: dict[str, int] = {GOLD: 200, PRACTICE: 20}  # in use, in one stage
 MAX_EXPLANATION = 2000
-
-
-def counted_responses(task: Task) -> QuerySet[Response]:
-    return advancing.newest_responses(task).filter(assignment__state=Assignment.State.COUNTED)
 
 
 @transaction.atomic
@@ -36,7 +32,7 @@ def make(
     stage.project.lock()
     task.refresh_from_db(fields=["state", "changed_basis", "result", "decision", "corrections"])
     _refuse_origin(task, kind, is_chosen=answers is not None)
-    responses = dict(counted_responses(task).values_list("pk", "data"))
+    responses = dict(advancing.counted_responses(task).values_list("pk", "data"))
     if answers is None:
         key = agreed_key(task, list(responses.values()))
     else:

@@ -11,7 +11,8 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 from django.conf import settings
 from django.http import HttpResponse
 from django.test import Client
-from django.urls import URLResolver, get_resolver
+
+from perf.routes import flattened
 
 LINK = re.compile(r'(?:<a [^>]*?href|hx-get|data-poll|<img [^>]*?src)="([^"]*)"')
 ALIKE = 3  # addresses to open of those that differ only in their numbers and their query's values
@@ -85,8 +86,8 @@ class Crawl:
     def missed_routes(self, lead: Client, slugs: list[str]) -> set[str]:
         """Name the patterns that were not reached, less the API's and those that take no GET."""
         return {
-            name or route
-            for route, name in _routes(get_resolver())
+            pattern.name or route
+            for route, pattern in flattened()
             if route not in self.routes
             and not re.match("api/(?!docs/)", route)
             and all(lead.get(_url(route, slug)).status_code != 405 for slug in slugs)
@@ -95,14 +96,6 @@ class Crawl:
 
 def _worth(page: Found, wanted: set[str]) -> tuple[int, int]:
     return len(wanted.intersection(page.templates)), len(page.response.content)
-
-
-def _routes(resolver: URLResolver, prefix: str = ""):
-    for pattern in resolver.url_patterns:
-        if isinstance(pattern, URLResolver):
-            yield from _routes(pattern, f"{prefix}{pattern.pattern}")
-        else:
-            yield f"{prefix}{pattern.pattern}", pattern.name
 
 
 def _url(route: str, slug: str) -> str:

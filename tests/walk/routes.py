@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.urls import URLResolver, get_resolver
-
 from annotation.access import Audience
 from annotation.api.base import AccountView, ProjectView
+from perf.routes import flattened
 
 
 @dataclass(frozen=True)
@@ -28,11 +27,8 @@ class Route:
 
 
 def routes(patterns=None, prefix="/"):
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(entry, URLResolver):
-            yield from routes(entry.url_patterns, prefix + str(entry.pattern))
-        else:
-            yield _route(prefix + str(entry.pattern), entry)
+    for route, entry in flattened(patterns, prefix):
+        yield _route(route, entry)
 
 
 def _route(pattern, entry):
